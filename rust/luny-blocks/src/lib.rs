@@ -1,0 +1,1 @@
+//! Luny's vocabulary and its typed Rust builders.

@@ -1,0 +1,1 @@
+//! Luny's dispatcher, modules, values, input service and engine traits.

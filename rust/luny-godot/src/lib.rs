@@ -1,0 +1,1 @@
+//! Luny as a Godot 4 extension.

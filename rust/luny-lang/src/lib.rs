@@ -1,0 +1,1 @@
+//! Turns .luny text into a program.

@@ -1,0 +1,1 @@
+//! Luny's programs, instances, runner and block registry.

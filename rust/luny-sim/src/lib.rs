@@ -1,0 +1,1 @@
+//! An in-memory engine for testing Luny scripts without Godot.
