@@ -1,2 +1,30 @@
-//! Tasks.
-fn main() {}
+//! `cargo xtask`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use xtask::godot::Godot;
+use xtask::workspace::Profile;
+use xtask::{addon, demo};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  demo [--dev]     Build the addon and start the demo; with no display, play a scripted run
+  build [--dev]    Put the addon in addons/luny/; --dev builds faster and does not optimise
+  godot            Print the engine's path, fetching one if there is none";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let print = |path: PathBuf| println!("{}", path.display());
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["demo"] => demo::run(Profile::Release)?,
+        ["demo", "--dev"] => demo::run(Profile::Debug)?,
+        ["build"] => print(addon::build(Profile::Release)?),
+        ["build", "--dev"] => print(addon::build(Profile::Debug)?),
+        ["godot"] => print(Godot::find()?.path),
+        [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
+        _ => bail!("`{}` is not a task\n\n{USAGE}", arguments.join(" ")),
+    }
+    Ok(())
+}

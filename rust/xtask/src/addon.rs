@@ -1,0 +1,52 @@
+//! The folder that users copy.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::files;
+use crate::platform::Platform;
+use crate::workspace::{self, Profile};
+
+/// The addon's folder, in the checkout and in every project.
+pub const FOLDER: &str = "addons/luny";
+/// The manifest's name in that folder.
+pub const MANIFEST: &str = "luny.gdextension";
+/// The crate that the addon's library is built from.
+pub const PACKAGE: &str = "luny-godot";
+
+/// Builds the library and completes the checkout's `addons/luny`, whose path it returns.
+pub fn build(profile: Profile) -> Result<PathBuf> {
+    let folder = workspace::root().join(FOLDER);
+    let library = workspace::build_library(PACKAGE, profile)?;
+    files::replace(&library, &folder.join(Platform::host()?.library()))?;
+    files::write(&folder.join(MANIFEST), manifest()?)?;
+    Ok(folder)
+}
+
+/// The text of the one manifest.
+pub fn manifest() -> Result<String> {
+    Ok(fs::read_to_string(workspace::root().join(".gdextension"))?)
+}
+
+/// Copies into `project` the addon's files that no build makes.
+pub fn copy_sources(project: &Path) -> Result<()> {
+    files::copy_folder(&workspace::root().join(FOLDER), &project.join(FOLDER), &["bin", MANIFEST])
+}
+
+/// Puts the addon into `project` with `library` as this machine's library, ready for a first run.
+pub fn install(project: &Path, library: &Path) -> Result<()> {
+    let folder = project.join(FOLDER);
+    copy_sources(project)?;
+    files::replace(library, &folder.join(Platform::host()?.library()))?;
+    files::write(&folder.join(MANIFEST), manifest()?)?;
+    register(project)
+}
+
+/// Lists the extension as an earlier import would have.
+///
+/// A game loads only listed extensions, and a first import that finds one by itself crashes as it exits.
+pub fn register(project: &Path) -> Result<()> {
+    files::write(&project.join(".godot/extension_list.cfg"), format!("res://{FOLDER}/{MANIFEST}\n"))
+}

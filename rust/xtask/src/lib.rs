@@ -1,0 +1,11 @@
+//! Builds, tests, benchmarks and packages Luny. The test harness draws on the same code.
+
+pub mod addon;
+pub mod cache;
+pub mod demo;
+pub mod files;
+pub mod godot;
+pub mod platform;
+pub mod sandbox;
+pub mod shell;
+pub mod workspace;

@@ -1,0 +1,3 @@
+//! The tests that run real Godot, one module a topic.
+
+mod harness;
