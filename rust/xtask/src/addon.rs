@@ -13,6 +13,10 @@ use crate::workspace::{self, Profile};
 pub const FOLDER: &str = "addons/luny";
 /// The manifest's name in that folder.
 pub const MANIFEST: &str = "luny.gdextension";
+/// What a build adds to that folder.
+pub const BUILT: [&str; 2] = ["bin", MANIFEST];
+/// The function in the library that Godot calls first.
+pub const ENTRY_SYMBOL: &str = "luny_init";
 /// The crate that the addon's library is built from.
 pub const PACKAGE: &str = "luny-godot";
 
@@ -30,15 +34,10 @@ pub fn manifest() -> Result<String> {
     Ok(fs::read_to_string(workspace::root().join(".gdextension"))?)
 }
 
-/// Copies into `project` the addon's files that no build makes.
-pub fn copy_sources(project: &Path) -> Result<()> {
-    files::copy_folder(&workspace::root().join(FOLDER), &project.join(FOLDER), &["bin", MANIFEST])
-}
-
 /// Puts the addon into `project` with `library` as this machine's library, ready for a first run.
 pub fn install(project: &Path, library: &Path) -> Result<()> {
     let folder = project.join(FOLDER);
-    copy_sources(project)?;
+    files::copy_folder(&workspace::root().join(FOLDER), &folder, &BUILT)?;
     files::replace(library, &folder.join(Platform::host()?.library()))?;
     files::write(&folder.join(MANIFEST), manifest()?)?;
     register(project)

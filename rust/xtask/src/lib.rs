@@ -1,10 +1,13 @@
 //! Builds, tests, benchmarks and packages Luny. The test harness draws on the same code.
 
 pub mod addon;
-pub mod cache;
+mod cache;
+pub mod checks;
+pub mod console;
 pub mod demo;
 pub mod files;
 pub mod godot;
+pub mod package;
 pub mod platform;
 pub mod sandbox;
 pub mod shell;

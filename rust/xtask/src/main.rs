@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use xtask::godot::Godot;
 use xtask::workspace::Profile;
-use xtask::{addon, demo};
+use xtask::{addon, checks, console, demo, package};
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   demo [--dev]     Build the addon and start the demo; with no display, play a scripted run
+  test             Run every check and test
   build [--dev]    Put the addon in addons/luny/; --dev builds faster and does not optimise
+  package [--all]  Write the addon's zip for this machine, or with --all for every platform
+  console          Build the static library with panic = \"abort\", link it from C and run it in Godot
   godot            Print the engine's path, fetching one if there is none";
 
 fn main() -> Result<()> {
@@ -22,6 +25,10 @@ fn main() -> Result<()> {
         ["demo", "--dev"] => demo::run(Profile::Debug)?,
         ["build"] => print(addon::build(Profile::Release)?),
         ["build", "--dev"] => print(addon::build(Profile::Debug)?),
+        ["test"] => checks::run()?,
+        ["package"] => print(package::for_host()?),
+        ["package", "--all"] => print(package::for_all()?),
+        ["console"] => print(console::build_and_check()?),
         ["godot"] => print(Godot::find()?.path),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a task\n\n{USAGE}", arguments.join(" ")),

@@ -42,6 +42,16 @@ impl Platform {
         }
     }
 
+    /// The Rust targets that the platform's packaged library is built for.
+    pub fn targets(self) -> &'static [&'static str] {
+        match self {
+            Self::LinuxX64 => &["x86_64-unknown-linux-gnu"],
+            Self::LinuxArm64 => &["aarch64-unknown-linux-gnu"],
+            Self::Windows => &["x86_64-pc-windows-gnu"],
+            Self::MacOs => &["x86_64-apple-darwin", "aarch64-apple-darwin"],
+        }
+    }
+
     /// The file name that the platform's linkers give a shared library called `stem`.
     pub fn file_name(self, stem: &str) -> String {
         match self {
