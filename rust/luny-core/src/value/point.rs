@@ -1,0 +1,48 @@
+use glam::{Vec2, Vec3};
+
+/// A position, direction or scale in a 2D or a 3D world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Point {
+    /// In 2D, where Y points down.
+    Flat(Vec2),
+    /// In 3D, where Y points up and forward is -Z.
+    Solid(Vec3),
+}
+
+impl Point {
+    /// This point in a 2D world: a 3D one means (x, -y).
+    #[inline]
+    pub fn flat(self) -> Vec2 {
+        match self {
+            Self::Flat(point) => point,
+            Self::Solid(point) => Vec2::new(point.x, -point.y),
+        }
+    }
+
+    /// This point in a 3D world: a 2D one lies on the ground plane, with up as forward.
+    #[inline]
+    pub fn solid(self) -> Vec3 {
+        match self {
+            Self::Flat(point) => Vec3::new(point.x, 0.0, point.y),
+            Self::Solid(point) => point,
+        }
+    }
+
+    /// This point in the world that `other` is in.
+    #[inline]
+    pub fn like(self, other: Self) -> Self {
+        match other {
+            Self::Flat(_) => Self::Flat(self.flat()),
+            Self::Solid(_) => Self::Solid(self.solid()),
+        }
+    }
+
+    /// Whether no component is NaN or infinite.
+    #[inline]
+    pub fn is_finite(self) -> bool {
+        match self {
+            Self::Flat(point) => point.is_finite(),
+            Self::Solid(point) => point.is_finite(),
+        }
+    }
+}
