@@ -17,6 +17,8 @@ pub const MANIFEST: &str = "luny.gdextension";
 pub const BUILT: [&str; 2] = ["bin", MANIFEST];
 /// The function in the library that Godot calls first.
 pub const ENTRY_SYMBOL: &str = "luny_init";
+/// Where a project lists the extensions that Godot loads.
+pub const EXTENSION_LIST: &str = ".godot/extension_list.cfg";
 /// The crate that the addon's library is built from.
 pub const PACKAGE: &str = "luny-godot";
 
@@ -47,5 +49,5 @@ pub fn install(project: &Path, library: &Path) -> Result<()> {
 ///
 /// A game loads only listed extensions, and a first import that finds one by itself crashes as it exits.
 pub fn register(project: &Path) -> Result<()> {
-    files::write(&project.join(".godot/extension_list.cfg"), format!("res://{FOLDER}/{MANIFEST}\n"))
+    files::write(&project.join(EXTENSION_LIST), format!("res://{FOLDER}/{MANIFEST}\n"))
 }

@@ -1,6 +1,7 @@
 //! Builds, tests, benchmarks and packages Luny. The test harness draws on the same code.
 
 pub mod addon;
+pub mod bench;
 mod cache;
 pub mod checks;
 pub mod console;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use xtask::godot::Godot;
 use xtask::workspace::Profile;
-use xtask::{addon, checks, console, demo, package};
+use xtask::{addon, bench, checks, console, demo, package};
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
@@ -13,6 +13,7 @@ Usage: cargo xtask TASK
   demo [--dev]     Build the addon and start the demo; with no display, play a scripted run
   test             Run every check and test
   build [--dev]    Put the addon in addons/luny/; --dev builds faster and does not optimise
+  bench [FILTER]   Measure Luny against GDScript, in the rows whose names contain FILTER
   package [--all]  Write the addon's zip for this machine, or with --all for every platform
   console          Build the static library with panic = \"abort\", link it from C and run it in Godot
   godot            Print the engine's path, fetching one if there is none";
@@ -26,6 +27,8 @@ fn main() -> Result<()> {
         ["build"] => print(addon::build(Profile::Release)?),
         ["build", "--dev"] => print(addon::build(Profile::Debug)?),
         ["test"] => checks::run()?,
+        ["bench"] => bench::run("")?,
+        ["bench", filter] => bench::run(filter)?,
         ["package"] => print(package::for_host()?),
         ["package", "--all"] => print(package::for_all()?),
         ["console"] => print(console::build_and_check()?),

@@ -48,6 +48,10 @@ pub fn cargo() -> Command {
 pub fn build_library(package: &str, profile: Profile) -> Result<PathBuf> {
     let release = (profile == Profile::Release).then_some("--release");
     shell::run(cargo().args(["build", "--package", package]).args(release))?;
-    let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_"));
-    Ok(target_dir().join(profile.name()).join(file))
+    Ok(library_path(package, profile))
+}
+
+/// Where a build for this machine leaves the shared library of `package`.
+pub fn library_path(package: &str, profile: Profile) -> PathBuf {
+    target_dir().join(profile.name()).join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_")))
 }

@@ -1,0 +1,9 @@
+extends Node3D
+
+@export var speed: float = 100.0
+
+var direction := Vector3(0.6, 0, 0.8)
+
+
+func _process(delta: float) -> void:
+	position += direction * (speed * delta)
