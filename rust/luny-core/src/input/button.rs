@@ -15,8 +15,12 @@ pub(super) struct Latch {
     pub released: bool,
     /// Whether it is down, or was for a moment.
     pub held: bool,
+    /// Whether the press that it shows was made while the game was paused.
+    pub pressed_in_pause: bool,
     /// The strength before the dead zone.
     pub raw: f32,
+    /// That strength one beat earlier.
+    pub earlier_raw: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +29,8 @@ pub(super) struct Button {
     raw: f32,
     /// The last strength it had while down, which a tap inside one frame is shown with.
     raw_while_down: f32,
-    pub was_pressed_in_pause: bool,
+    /// One bit a press, the latest lowest: whether it was made while the game was paused.
+    presses_in_pause: u32,
     latches: [Latch; 2],
 }
 
@@ -41,7 +46,7 @@ impl Button {
         }
         self.is_down = is_down;
         if is_down {
-            self.was_pressed_in_pause = is_paused;
+            self.presses_in_pause = self.presses_in_pause << 1 | u32::from(is_paused);
         }
         for latch in &mut self.latches {
             latch.waiting_edges = if latch.waiting_edges < MOST_WAITING_EDGES {
@@ -58,11 +63,16 @@ impl Button {
         let latch = &mut self.latches[beat as usize];
         latch.pressed = !latch.is_down && latch.waiting_edges > 0;
         latch.waiting_edges -= u8::from(latch.pressed);
+        if latch.pressed {
+            let later_presses = latch.waiting_edges / 2;
+            latch.pressed_in_pause = self.presses_in_pause >> later_presses & 1 == 1;
+        }
         let is_down = latch.is_down || latch.pressed;
         latch.released = is_down && latch.waiting_edges > 0;
         latch.waiting_edges -= u8::from(latch.released);
         latch.is_down = is_down && !latch.released;
         latch.held = latch.is_down || latch.pressed;
+        latch.earlier_raw = latch.raw;
         latch.raw = match (latch.held, self.is_down) {
             (true, _) => self.raw_while_down,
             (false, false) => self.raw,
@@ -72,7 +82,9 @@ impl Button {
 
     /// Drops the presses and releases that nobody was there to see.
     pub fn forget_edges(&mut self) {
-        self.latches = [Latch { is_down: self.is_down, ..Latch::default() }; 2];
+        let pressed_in_pause = self.presses_in_pause & 1 == 1;
+        self.latches =
+            [Latch { is_down: self.is_down, raw: self.raw, pressed_in_pause, ..Latch::default() }; 2];
     }
 
     pub fn latch(&self, beat: Beat) -> &Latch {

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::button::Button;
 use super::{Beat, Control, Listen};
-use crate::Value;
+use crate::{Text, Value};
 
 /// What one frame or one physics step sees of a control.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,36 +40,38 @@ impl Reading {
 
     /// Combines a control's buttons, each with its dead zone.
     pub(super) fn of(buttons: &[(Button, f32)], beat: Beat, previous: Self) -> Self {
-        let beyond = |raw: f32, dead: f32| {
-            if dead < 1.0 { ((raw - dead) / (1.0 - dead)).clamp(0.0, 1.0) } else { raw.floor() }
-        };
-        let raw = |index: usize| buttons[index].0.latch(beat).raw;
-        let strength = |index: usize| beyond(raw(index), buttons[index].1);
-        let pressed_in_pause =
-            buttons.iter().any(|(button, _)| button.latch(beat).held && button.was_pressed_in_pause);
-        let base = Self { actions: buttons.len() as u8, pressed_in_pause, ..Self::default() };
-        let axis = match buttons {
-            [(button, _)] => {
-                let latch = button.latch(beat);
-                let axis = Vec2::new(strength(0), 0.0);
-                return Self {
-                    axis,
-                    pressed: latch.pressed,
-                    held: latch.held,
-                    released: latch.released,
-                    ..base
-                };
-            }
-            [_, _] => Vec2::new(strength(1) - strength(0), 0.0),
-            [_, _, _, _] => {
-                let stick = Vec2::new(raw(1) - raw(0), raw(3) - raw(2));
-                let dead_zone = buttons.iter().map(|(_, dead_zone)| dead_zone).sum::<f32>() / 4.0;
-                stick.normalize_or_zero() * beyond(stick.length(), dead_zone)
-            }
-            _ => Vec2::ZERO,
-        };
+        let mut latches = buttons.iter().map(|(button, _)| button.latch(beat));
+        let pressed_in_pause = latches.any(|latch| latch.held && latch.pressed_in_pause);
+        let axis = position(buttons, |button| button.latch(beat).raw);
+        let base = Self { axis, actions: buttons.len() as u8, pressed_in_pause, ..Self::default() };
+        if let [(button, _)] = buttons {
+            let latch = button.latch(beat);
+            return Self { pressed: latch.pressed, held: latch.held, released: latch.released, ..base };
+        }
+        // A new channel has no previous reading, and one whose actions were erased has nothing else.
+        let was_held =
+            previous.held || position(buttons, |button| button.latch(beat).earlier_raw) != Vec2::ZERO;
         let held = axis != Vec2::ZERO;
-        Self { axis, held, pressed: held && !previous.held, released: previous.held && !held, ..base }
+        Self { held, pressed: held && !was_held, released: was_held && !held, ..base }
+    }
+}
+
+/// Where a control stands, given the strength of each button before its dead zone.
+fn position(buttons: &[(Button, f32)], raw: impl Fn(&Button) -> f32) -> Vec2 {
+    let beyond = |raw: f32, dead: f32| {
+        if dead < 1.0 { ((raw - dead) / (1.0 - dead)).clamp(0.0, 1.0) } else { raw.floor() }
+    };
+    let raw = |index: usize| raw(&buttons[index].0);
+    let strength = |index: usize| beyond(raw(index), buttons[index].1);
+    match buttons.len() {
+        1 => Vec2::new(strength(0), 0.0),
+        2 => Vec2::new(strength(1) - strength(0), 0.0),
+        4 => {
+            let stick = Vec2::new(raw(1) - raw(0), raw(3) - raw(2));
+            let dead_zone = buttons.iter().map(|(_, dead_zone)| dead_zone).sum::<f32>() / 4.0;
+            stick.normalize_or_zero() * beyond(stick.length(), dead_zone)
+        }
+        _ => Vec2::ZERO,
     }
 }
 
@@ -97,6 +99,8 @@ impl Request {
 pub struct Channel {
     pub(super) request: Request,
     pub(super) control: RefCell<Option<Control>>,
+    /// The actions that `control` was decided by, each with whether the input map had it.
+    pub(super) evidence: RefCell<Vec<(Text, bool)>>,
     pub(super) readings: [Cell<Reading>; 2],
 }
 

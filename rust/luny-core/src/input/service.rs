@@ -58,7 +58,8 @@ impl InputService {
         if let Some(channel) = self.channels.borrow().iter().find(|channel| channel.request == request) {
             return channel.clone();
         }
-        let channel = Rc::new(Channel { request, control: RefCell::new(None), readings: Default::default() });
+        let (control, evidence, readings) = Default::default();
+        let channel = Rc::new(Channel { request, control, evidence, readings });
         if let Some(engine) = self.engine() {
             self.resolve(&channel, engine.as_ref());
             self.refresh(&channel, Beat::Frame);
@@ -124,14 +125,20 @@ impl InputService {
     }
 
     fn resolve(&self, channel: &Channel, engine: &dyn Engine) {
-        let is_whole = |control: &Control| control.actions().iter().all(|action| engine.has_action(action));
-        if channel.control.borrow().as_ref().is_some_and(is_whole) {
+        let still_holds = |(action, was_there): &(Text, bool)| engine.has_action(action) == *was_there;
+        if !channel.evidence.borrow().is_empty() && channel.evidence.borrow().iter().all(still_holds) {
             return;
         }
+        channel.evidence.borrow_mut().clear();
+        let has_action = |action: &Text| {
+            let is_there = engine.has_action(action);
+            channel.evidence.borrow_mut().push((action.clone(), is_there));
+            is_there
+        };
         let Request { name, actions, pattern, .. } = &channel.request;
         let control = match actions.is_empty() {
-            true => Control::resolve(name, pattern, |action| engine.has_action(action)),
-            false => Control::of(actions, pattern).filter(is_whole),
+            true => Control::resolve(name, pattern, has_action),
+            false => Control::of(actions, pattern).filter(|control| control.actions().iter().all(has_action)),
         };
         for action in control.iter().flat_map(Control::actions) {
             find_or_add(&mut self.actions.borrow_mut(), action).dead_zone = engine.dead_zone(action);

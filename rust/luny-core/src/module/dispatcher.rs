@@ -56,6 +56,8 @@ pub struct Dispatcher {
     refusal: Cell<Option<Refusal>>,
     has_begun: Cell<bool>,
     is_running: Cell<bool>,
+    /// `Some` during start-up, which a shutdown only asks to abort: a module is in the middle of a step.
+    may_go_on: Cell<Option<bool>>,
 }
 
 impl Dispatcher {
@@ -70,7 +72,8 @@ impl Dispatcher {
             entries = order.iter().filter_map(|&index| unplaced[index].take()).collect();
         }
         let refusal = Cell::new(sorted.err());
-        Rc::new(Self { entries, refusal, has_begun: Cell::new(false), is_running: Cell::new(false) })
+        let (has_begun, is_running, may_go_on) = Default::default();
+        Rc::new(Self { entries, refusal, has_begun, is_running, may_go_on })
     }
 
     /// Validates, initializes, starts and enables every module. A failure undoes all of it.
@@ -78,9 +81,10 @@ impl Dispatcher {
         if self.has_begun.replace(true) {
             return Err(ModuleError("modules start only once".to_owned()));
         }
-        let Err(refusal) = self.bring_up(&Context { engine, dispatcher: Rc::downgrade(self) }) else {
-            return Ok(());
-        };
+        self.may_go_on.set(Some(true));
+        let outcome = self.bring_up(&Context { engine, dispatcher: Rc::downgrade(self) });
+        self.may_go_on.set(None);
+        let Err(refusal) = outcome else { return Ok(()) };
         let failed = order::with_dependents(&self.infos(), refusal.culprits);
         self.shutdown();
         for index in failed {
@@ -98,7 +102,11 @@ impl Dispatcher {
 
     fn each(&self, step: impl Fn(usize, &Entry) -> Result<(), String>) -> Result<(), Refusal> {
         self.entries.iter().enumerate().try_for_each(|(index, entry)| {
-            step(index, entry).map_err(|message| Refusal { message, culprits: vec![index] })
+            let outcome = step(index, entry).and_then(|()| match self.may_go_on.get() {
+                Some(false) => Err(format!("module \"{}\" shut the modules down", entry.info.id)),
+                _ => Ok(()),
+            });
+            outcome.map_err(|message| Refusal { message, culprits: vec![index] })
         })
     }
 
@@ -147,6 +155,9 @@ impl Dispatcher {
 
     /// Disables every module, then shuts every one down, both in reverse order. Later calls do nothing.
     pub fn shutdown(&self) {
+        if self.may_go_on.get().is_some() {
+            return self.may_go_on.set(Some(false));
+        }
         self.has_begun.set(true);
         self.is_running.set(false);
         for entry in self.entries.iter().rev().filter(|entry| entry.state.get() == ModuleState::Enabled) {
