@@ -1,0 +1,151 @@
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use luny_core::Color;
+
+use super::VariableName;
+use crate::link::{Code, Linker};
+use crate::runner::Globals;
+use crate::{Arguments, BinaryOp, IntoValue, Literal, Outcome, Run, Span};
+
+/// A block that computes a value. A condition is one too.
+#[derive(Clone)]
+pub struct Expr {
+    pub(crate) node: Arc<ExprNode>,
+    pub(crate) span: Span,
+}
+
+/// The linker looks into the first four to choose faster code.
+pub(crate) enum ExprNode {
+    Literal(Literal),
+    Host,
+    Variable(VariableName),
+    Binary(BinaryOp, Expr, Expr),
+    Custom(Box<dyn Fn(&mut Linker) -> Code + Send + Sync>),
+}
+
+located_kind!(Expr: "a value");
+
+impl Expr {
+    pub(crate) fn from_node(node: ExprNode) -> Self {
+        Self { node: Arc::new(node), span: Span::default() }
+    }
+
+    pub(crate) fn from_code(link: impl Fn(&mut Linker) -> Code + Send + Sync + 'static) -> Self {
+        Self::from_node(ExprNode::Custom(Box::new(link)))
+    }
+
+    /// A value that a closure computes at each use. A panic in it is reported and ends that handler run.
+    #[track_caller]
+    pub fn new<R: IntoValue>(compute: impl Fn(&Run) -> Outcome<R> + Send + Sync + 'static) -> Self {
+        let compute = Arc::new(compute);
+        Self { span: Span::caller(), ..Self::of([], move |run, ()| compute(run)) }
+    }
+
+    /// A value computed from `arguments`, which arrive as the [`FromValue`](crate::FromValue) types that the
+    /// closure names: `Expr::of([a, b], |run, (a, b): (f64, Text)| …)`.
+    pub fn of<const N: usize, A: Arguments<N>, R: IntoValue>(
+        arguments: [Self; N],
+        compute: impl Fn(&Run, A) -> Outcome<R> + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self::linked(move |linker| {
+            let (operands, compute) = (A::link(&arguments, linker), compute.clone());
+            move |run| compute(run, A::get(&operands, run)?)
+        })
+    }
+
+    /// Like [`of`](Self::of), for a value that depends on nothing else. With constant arguments it is computed
+    /// once by the build, and a fault in it is a build error.
+    pub fn pure<const N: usize, A: Arguments<N>, R: IntoValue>(
+        arguments: [Self; N],
+        compute: impl Fn(A) -> Outcome<R> + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_code(move |linker| {
+            let (operands, compute) = (A::link(&arguments, linker), compute.clone());
+            match A::constant(&operands).filter(|_| linker.optimises) {
+                Some(constants) => linker.folded(compute(constants).map(Into::into)),
+                None => linker.computed(move |run| compute(A::get(&operands, run)?)),
+            }
+        })
+    }
+
+    /// The general form: `link` runs once for each use of the block in a program, takes what it needs from
+    /// the [`Linker`], and returns the closure that computes the value.
+    pub fn linked<R: IntoValue, F: Fn(&Run) -> Outcome<R> + 'static>(
+        link: impl Fn(&mut Linker) -> F + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_code(move |linker| {
+            let compute = link(linker);
+            linker.computed(compute)
+        })
+    }
+
+    /// The block that `choose` gives when it is linked, for picking one by what the [`Linker`] knows.
+    pub fn deferred(choose: impl Fn(&mut Linker) -> Self + Send + Sync + 'static) -> Self {
+        Self::from_code(move |linker| {
+            let chosen = choose(linker);
+            linker.code(&chosen)
+        })
+    }
+
+    /// The behaviour's host: `Self` in text.
+    pub fn host() -> Self {
+        Self::from_node(ExprNode::Host)
+    }
+
+    /// Whether this is [`host`](Self::host), which the engine reaches faster than other objects.
+    pub fn is_host(&self) -> bool {
+        matches!(*self.node, ExprNode::Host)
+    }
+
+    /// The variable's name, if this only reads a variable or a global.
+    pub fn variable_name(&self) -> Option<&str> {
+        match &*self.node {
+            ExprNode::Variable(variable) => Some(variable.name.as_str()),
+            _ => None,
+        }
+    }
+
+    /// The operator and both sides, if this is a binary operation.
+    pub fn as_binary(&self) -> Option<(BinaryOp, &Self, &Self)> {
+        match &*self.node {
+            ExprNode::Binary(op, left, right) => Some((*op, left, right)),
+            _ => None,
+        }
+    }
+
+    /// The value, if it can be known without running anything.
+    pub fn constant(&self) -> Option<Literal> {
+        match &*self.node {
+            ExprNode::Literal(literal) => Some(literal.clone()),
+            _ => Literal::of(&Linker::new(&Globals::default(), false).constant(self)?),
+        }
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+}
+
+macro_rules! literals {
+    ($($source:ty => |$value:ident| $literal:expr,)*) => {$(
+        impl From<$source> for Expr {
+            fn from($value: $source) -> Self {
+                Self::from_node(ExprNode::Literal($literal))
+            }
+        }
+    )*};
+}
+
+literals! {
+    Literal => |literal| literal,
+    bool => |value| Literal::Bool(value),
+    i32 => |value| Literal::Number(value.into()),
+    f64 => |value| Literal::Number(value),
+    Vec2 => |value| Literal::Vector2(value),
+    Vec3 => |value| Literal::Vector3(value),
+    Color => |value| Literal::Color(value),
+    &str => |text| Literal::Text(text.into()),
+    String => |text| Literal::Text(text.into()),
+}

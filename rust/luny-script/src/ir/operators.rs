@@ -1,0 +1,161 @@
+//! Operators, lists and interpolation, as methods and as Rust's own operators.
+
+use luny_core::Value;
+
+use super::ExprNode;
+use crate::link::Code;
+use crate::registry::Typed;
+use crate::run::arithmetic;
+use crate::{Expr, Operand, Outcome, Place, Run, Span, Values, Variable};
+
+/// An operator between two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`symbol` says it all")]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    And,
+    Or,
+}
+
+impl BinaryOp {
+    /// How it is written.
+    pub fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||"][self as usize]
+    }
+}
+
+/// An operator before a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    /// `-`
+    Negate,
+    /// `!`
+    Not,
+}
+
+macro_rules! comparisons {
+    ($($method:ident => $op:ident, $doc:literal;)*) => {$(
+        #[doc = $doc]
+        #[track_caller]
+        pub fn $method(&self, other: impl Into<Self>) -> Self {
+            Self::binary(BinaryOp::$op, self, other).at(Span::caller())
+        }
+    )*};
+}
+
+impl Expr {
+    /// `left op right`.
+    pub fn binary(op: BinaryOp, left: impl Into<Self>, right: impl Into<Self>) -> Self {
+        Self::from_node(ExprNode::Binary(op, left.into(), right.into()))
+    }
+
+    /// `op operand`.
+    pub fn unary(op: UnaryOp, operand: impl Into<Self>) -> Self {
+        match op {
+            UnaryOp::Negate => Self::pure([operand.into()], |value: Value| arithmetic::negate(&value)),
+            UnaryOp::Not => Self::pure([operand.into()], |holds: bool| Ok(!holds)),
+        }
+    }
+
+    comparisons! {
+        equals => Equal, "`self == other`";
+        differs => NotEqual, "`self != other`";
+        lt => Less, "`self < other`";
+        le => LessOrEqual, "`self <= other`";
+        gt => Greater, "`self > other`";
+        ge => GreaterOrEqual, "`self >= other`";
+        and => And, "`self && other`";
+        or => Or, "`self || other`";
+    }
+
+    /// Whether every one of `conditions` holds. It stops at the first that does not.
+    pub fn all(conditions: impl Into<Values>) -> Self {
+        let Values(conditions) = conditions.into();
+        if let [only] = &conditions[..] {
+            return only.clone();
+        }
+        Self::linked(move |linker| {
+            let conditions: Vec<Operand<bool>> = linker.operands(&conditions);
+            move |run| conditions.iter().try_fold(true, |holds, next| Ok(holds && next.get(run)?))
+        })
+    }
+
+    /// `self ? then : otherwise`.
+    pub fn choose(&self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
+        let (condition, then, otherwise) = (self.clone(), then.into(), otherwise.into());
+        Self::from_code(move |linker| {
+            let condition = linker.operand::<bool>(&condition);
+            let (then, otherwise) = (linker.code(&then), linker.code(&otherwise));
+            if let Some(holds) = condition.constant().filter(|_| linker.optimises) {
+                return if *holds { then } else { otherwise };
+            }
+            let (then, otherwise) = (then.into_closure(), otherwise.into_closure());
+            linker
+                .computed(move |run| (if condition.get(run)? { then(run) } else { otherwise(run) }).checked())
+        })
+    }
+
+    /// `[items…]`.
+    pub fn list(items: impl Into<Values>) -> Self {
+        Self::gather(items.into(), |items, _| arithmetic::list(items))
+    }
+
+    /// The parts printed one after another, like `$"…"` in text.
+    pub fn text(parts: impl Into<Values>) -> Self {
+        Self::gather(parts.into(), |parts, run| {
+            arithmetic::join(&parts, run.map(Run::engine)).map(Value::from)
+        })
+    }
+
+    fn gather(Values(parts): Values, combine: fn(Vec<Value>, Option<&Run>) -> Outcome<Value>) -> Self {
+        Self::from_code(move |linker| -> Code {
+            let parts: Vec<Operand<Value>> = linker.operands(&parts);
+            let constants: Option<Vec<Value>> = parts.iter().map(|part| part.constant().cloned()).collect();
+            match constants.filter(|_| linker.optimises) {
+                Some(constants) => linker.folded(combine(constants, None)),
+                None => linker.computed(move |run| {
+                    combine(parts.iter().map(|part| part.get(run)).collect::<Outcome<_>>()?, Some(run))
+                }),
+            }
+        })
+    }
+}
+
+macro_rules! rust_operators {
+    ($($block:ty),*) => {$(
+        rust_operators!(@binary $block: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Rem rem Remainder);
+        rust_operators!(@unary $block: Neg neg Negate, Not not Not);
+    )*};
+    (@binary $block:ty: $($operator:ident $method:ident $op:ident),*) => {$(
+        impl<T: Into<Expr>> std::ops::$operator<T> for $block {
+            type Output = Expr;
+
+            #[track_caller]
+            fn $method(self, right: T) -> Expr {
+                Expr::binary(BinaryOp::$op, self, right).at(Span::caller())
+            }
+        }
+    )*};
+    (@unary $block:ty: $($operator:ident $method:ident $op:ident),*) => {$(
+        impl std::ops::$operator for $block {
+            type Output = Expr;
+
+            #[track_caller]
+            fn $method(self) -> Expr {
+                Expr::unary(UnaryOp::$op, self).at(Span::caller())
+            }
+        }
+    )*};
+}
+
+rust_operators!(Expr, &Expr, Place, &Place, Variable, &Variable);

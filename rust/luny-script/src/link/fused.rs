@@ -1,0 +1,323 @@
+//! Operators, assignments and branches, with one closure type for each shape of their operands.
+//!
+//! `hp = hp - 1` and `If(hp < 0)` each become a single closure that reads its slot directly. Numbers take the
+//! inlined path, and every other type falls to [`arithmetic::apply`].
+
+use std::marker::PhantomData;
+
+use luny_core::Value;
+
+use super::{Code, Linker};
+use crate::ir::ExprNode;
+use crate::run::{Closure, Step, Word, arithmetic};
+use crate::{Actions, BinaryOp, Expr, Literal, Outcome, Run, Site, Slot, Steps};
+
+/// An operand whose shape is known to the compiler.
+pub(super) trait Fetch: 'static {
+    fn word(&self, run: &Run) -> Word;
+
+    /// The value that `word` just stood for.
+    fn value(&self, word: Word, run: &Run) -> Outcome<Value> {
+        run.game.registers.take(word)
+    }
+}
+
+impl Fetch for f64 {
+    #[inline(always)]
+    fn word(&self, _run: &Run) -> Word {
+        Word(*self)
+    }
+}
+
+impl Fetch for Slot {
+    #[inline(always)]
+    fn word(&self, run: &Run) -> Word {
+        Slot::word(*self, run)
+    }
+
+    fn value(&self, _word: Word, run: &Run) -> Outcome<Value> {
+        Ok(self.get(run))
+    }
+}
+
+impl Fetch for Closure {
+    #[inline(always)]
+    fn word(&self, run: &Run) -> Word {
+        self(run)
+    }
+}
+
+trait Operator: 'static {
+    const OP: BinaryOp;
+    /// `None` leaves it to the general path.
+    fn apply(left: f64, right: f64) -> Option<Word>;
+}
+
+struct Operation<O, L, R> {
+    left: L,
+    right: R,
+    site: Site,
+    operator: PhantomData<O>,
+}
+
+impl<O: Operator, L: Fetch, R: Fetch> Fetch for Operation<O, L, R> {
+    #[inline(always)]
+    fn word(&self, run: &Run) -> Word {
+        let left = self.left.word(run);
+        if !left.is_number() {
+            return general(O::OP, self.site, self.left.value(left, run), &self.right, None, run);
+        }
+        let right = self.right.word(run);
+        let result = if right.is_number() { O::apply(left.0, right.0) } else { None };
+        result.unwrap_or_else(|| general(O::OP, self.site, Ok(left.0.into()), &self.right, Some(right), run))
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn general(
+    op: BinaryOp,
+    site: Site,
+    left: Outcome<Value>,
+    right: &dyn Fetch,
+    word: Option<Word>,
+    run: &Run,
+) -> Word {
+    let result = run.guard(site, || {
+        let left = left?;
+        run.operate(op, &left, &right.value(word.unwrap_or_else(|| right.word(run)), run)?)
+    });
+    result.map_or(Word::STOP, |result| run.game.registers.put(result))
+}
+
+/// What is done with a value, compiled together with the way it is fetched.
+pub(super) trait Consumer: Sized {
+    type Linked;
+
+    fn consume(self, source: impl Fetch) -> Self::Linked;
+
+    fn consume_code(self, code: Code) -> Self::Linked {
+        match code {
+            Code::Constant(Value::Number(number)) if !number.is_nan() => self.consume(number),
+            Code::Slot(slot) => self.consume(slot),
+            other => self.consume(other.into_closure()),
+        }
+    }
+}
+
+struct WithLeft<O, C>(Code, Site, C, PhantomData<O>);
+struct WithRight<O, C, L>(L, Site, C, PhantomData<O>);
+
+impl<O: Operator, C: Consumer> Consumer for WithLeft<O, C> {
+    type Linked = C::Linked;
+
+    fn consume(self, left: impl Fetch) -> C::Linked {
+        WithRight(left, self.1, self.2, self.3).consume_code(self.0)
+    }
+}
+
+impl<O: Operator, C: Consumer, L: Fetch> Consumer for WithRight<O, C, L> {
+    type Linked = C::Linked;
+
+    fn consume(self, right: impl Fetch) -> C::Linked {
+        self.2.consume(Operation { left: self.0, right, site: self.1, operator: self.3 })
+    }
+}
+
+macro_rules! operators {
+    ($($fuse:ident { $($op:ident: |$left:ident, $right:ident| $result:expr,)* })*) => {$(
+        $(
+            struct $op;
+
+            impl Operator for $op {
+                const OP: BinaryOp = BinaryOp::$op;
+
+                #[inline(always)]
+                fn apply($left: f64, $right: f64) -> Option<Word> {
+                    $result
+                }
+            }
+        )*
+
+        /// Gives everything back for an operator that is not one of these.
+        fn $fuse<C: Consumer>(sides: Sides, consumer: C) -> Result<C::Linked, (Sides, C)> {
+            match sides.op {
+                $(BinaryOp::$op => {
+                    Ok(WithLeft(sides.right, sides.site, consumer, PhantomData::<$op>).consume_code(sides.left))
+                })*
+                _ => Err((sides, consumer)),
+            }
+        }
+    )*};
+}
+
+// A NaN that these make from two numbers has no payload, which is how a word holds NaN.
+operators! {
+    fuse_arithmetic {
+        Add: |left, right| Some(Word(left + right)),
+        Subtract: |left, right| Some(Word(left - right)),
+        Multiply: |left, right| Some(Word(left * right)),
+        Divide: |left, right| (right != 0.0).then(|| Word(left / right)),
+        Remainder: |left, right| (right != 0.0).then(|| Word::number(arithmetic::remainder(left, right))),
+    }
+    fuse_comparison {
+        Equal: |left, right| Some(Word::bool(left == right)),
+        NotEqual: |left, right| Some(Word::bool(left != right)),
+        Less: |left, right| Some(Word::bool(left < right)),
+        LessOrEqual: |left, right| Some(Word::bool(left <= right)),
+        Greater: |left, right| Some(Word::bool(left > right)),
+        GreaterOrEqual: |left, right| Some(Word::bool(left >= right)),
+    }
+}
+
+struct Sides {
+    op: BinaryOp,
+    left: Code,
+    right: Code,
+    site: Site,
+}
+
+struct Give;
+
+impl Consumer for Give {
+    type Linked = Closure;
+
+    fn consume(self, source: impl Fetch) -> Closure {
+        Box::new(move |run| source.word(run))
+    }
+}
+
+struct Store(Slot);
+
+impl Consumer for Store {
+    type Linked = Step;
+
+    fn consume(self, source: impl Fetch) -> Step {
+        let slot = self.0;
+        Box::new(move |run| {
+            let word = source.word(run);
+            let target = &run.words[slot.word as usize];
+            if word.is_number() && !target.get().is_nan() {
+                target.set(word.0);
+                return true;
+            }
+            store_any(slot, &source, word, run)
+        })
+    }
+}
+
+#[inline(never)]
+fn store_any(slot: Slot, source: &dyn Fetch, word: Word, run: &Run) -> bool {
+    source.value(word, run).map(|value| slot.set(run, value)).is_ok()
+}
+
+struct Branch(Steps, Steps);
+
+impl Consumer for Branch {
+    type Linked = Step;
+
+    fn consume(self, condition: impl Fetch) -> Step {
+        let Self(then, otherwise) = self;
+        Box::new(move |run| match condition.word(run) {
+            word if word.is(Word::TRUE) => then.attempt(run),
+            word if word.is(Word::FALSE) => otherwise.attempt(run),
+            word => truth(&condition, word, run)
+                .is_some_and(|holds| if holds { &then } else { &otherwise }.attempt(run)),
+        })
+    }
+}
+
+#[inline(never)]
+fn truth(source: &dyn Fetch, word: Word, run: &Run) -> Option<bool> {
+    source.value(word, run).ok().map(|value| arithmetic::is_true(&value, Some(run.engine())))
+}
+
+/// A value, with its last operation still open to be fused into what uses it.
+enum Open {
+    Operation(Sides),
+    Code(Code),
+}
+
+impl Open {
+    fn close(self) -> Code {
+        match self {
+            Self::Code(code) => code,
+            Self::Operation(sides) => fuse_arithmetic(sides, Give)
+                .or_else(|(sides, give)| fuse_comparison(sides, give))
+                .map_or_else(|_| Code::broken(), Code::Computed),
+        }
+    }
+}
+
+impl Linker<'_> {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Code {
+        self.open_binary(op, left, right).close()
+    }
+
+    fn open(&mut self, value: &Expr) -> Open {
+        match &*value.node {
+            ExprNode::Binary(op, left, right) => self
+                .block(value.span, |linker| linker.open_binary(*op, left, right))
+                .unwrap_or(Open::Code(Code::broken())),
+            _ => Open::Code(self.code(value)),
+        }
+    }
+
+    fn open_binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Open {
+        let is_null = |side: &Expr| matches!(*side.node, ExprNode::Literal(Literal::Null));
+        let asks_for_null =
+            matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && (is_null(left) || is_null(right));
+        let sides = (self.code(left), self.code(right));
+        Open::Code(match sides {
+            // Written out, `== null` asks whether there is a value, and zero is one.
+            (first, second) if asks_for_null => {
+                self.null_test(if is_null(left) { second } else { first }, op)
+            }
+            (Code::Constant(left), Code::Constant(right)) if self.optimises => {
+                self.folded(arithmetic::apply(op, &left, &right, None))
+            }
+            (left, right) if matches!(op, BinaryOp::And | BinaryOp::Or) => {
+                let (left, right, decides) =
+                    (self.typed::<bool>(left), self.typed::<bool>(right), op == BinaryOp::Or);
+                self.computed(move |run| if left.get(run)? == decides { Ok(decides) } else { right.get(run) })
+            }
+            (left, right) if self.optimises => {
+                return Open::Operation(Sides { op, left, right, site: self.site() });
+            }
+            (left, right) => {
+                let (left, right) = (self.typed::<Value>(left), self.typed::<Value>(right));
+                self.computed(move |run| run.operate(op, &left.get(run)?, &right.get(run)?))
+            }
+        })
+    }
+
+    fn null_test(&mut self, value: Code, op: BinaryOp) -> Code {
+        let wanted = op == BinaryOp::Equal;
+        if let Code::Constant(constant) = &value {
+            return Code::Constant((arithmetic::is_missing(constant, None) == wanted).into());
+        }
+        let value = self.typed::<Value>(value);
+        self.computed(move |run| Ok(arithmetic::is_missing(&value.get(run)?, Some(run.engine())) == wanted))
+    }
+
+    pub(super) fn store(&mut self, slot: Slot, value: &Expr) -> Step {
+        let code = match self.open(value) {
+            Open::Operation(sides) => match fuse_arithmetic(sides, Store(slot)) {
+                Ok(step) => return step,
+                Err((sides, _)) => Open::Operation(sides).close(),
+            },
+            Open::Code(code) => code,
+        };
+        Store(slot).consume_code(code)
+    }
+
+    pub(crate) fn branch(&mut self, condition: &Expr, then: &Actions, otherwise: &Actions) -> Step {
+        let condition = self.open(condition);
+        let branch = Branch(self.steps(then), self.steps(otherwise));
+        match condition {
+            Open::Operation(sides) => fuse_comparison(sides, branch)
+                .unwrap_or_else(|(sides, branch)| branch.consume_code(Open::Operation(sides).close())),
+            Open::Code(code) => branch.consume_code(code),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Links timers, coroutines, machines and trees, which can be named before they are declared.
+
+use std::fmt::Write;
+
+use luny_core::suggest;
+use rustc_hash::FxHashMap;
+
+use super::Linker;
+use crate::ir::TaskNode;
+use crate::routine::{ClockFields, RoutineCode, TaskInfo, TaskKind};
+use crate::{Clock, Family, Name, Routine, RoutineBody, RoutineState, Span, Steps, Task, TaskCode, Unit};
+
+#[derive(Default)]
+pub(super) struct Drafts {
+    pub all: Vec<RoutineCode>,
+    by_key: FxHashMap<String, Routine>,
+    mentions: Vec<(Routine, Span)>,
+    declared: u32,
+    pub tasks: Vec<TaskInfo>,
+    /// The routine whose tasks are being linked, and how deep the current one is.
+    owner: Option<(Routine, u32)>,
+}
+
+impl Linker<'_> {
+    fn draft(&mut self, routine: Routine) -> &mut RoutineCode {
+        &mut self.routines.all[routine.0 as usize]
+    }
+
+    /// The routine of that name, which must be declared somewhere in the script. Timers, coroutines and trees
+    /// share their names.
+    pub fn routine(&mut self, family: Family, name: &Name) -> Routine {
+        let key = format!("{} {name}", family.namespace());
+        let routine = self.routines.by_key.get(&key).copied().unwrap_or_else(|| {
+            let (state, scale) = self.in_part(&key, |linker, _| {
+                (linker.choice("state", RoutineState::COUNT), linker.field("scale"))
+            });
+            self.layout.first_words[scale.0 as usize] = 1.0;
+            let code = RoutineCode::new(
+                name,
+                key.clone(),
+                family,
+                [state, scale, self.scratch_field()],
+                self.site(),
+            );
+            let routine = Routine(self.routines.all.len() as u32);
+            self.routines.all.push(code);
+            self.routines.by_key.insert(key, routine);
+            routine
+        });
+        self.routines.mentions.push((routine, self.located(name.span())));
+        routine
+    }
+
+    /// Declares a routine. Before linking ends it must be given a body with [`set_body`](Self::set_body).
+    pub fn declare_routine(&mut self, family: Family, name: &Name) -> Routine {
+        let routine = self.routine(family, name);
+        self.routines.declared += 1;
+        let (turn, site) = (self.routines.declared, self.at(name.span(), Self::site));
+        let draft = self.draft(routine);
+        if draft.turn != 0 {
+            let message =
+                format!("there is already a {} named \"{name}\"; each needs its own name", draft.family);
+            self.error_at(name.span(), message);
+            return routine;
+        }
+        (draft.family, draft.turn, draft.site) = (family, turn, site);
+        match family {
+            Family::Machine => self.outline.machines.push(name.to_string()),
+            Family::Test => self.outline.tests.push(name.to_string()),
+            Family::Slice => {}
+            _ => self.outline.routines.push(name.to_string()),
+        }
+        routine
+    }
+
+    /// Gives a routine what it does.
+    pub fn set_body(&mut self, routine: Routine, body: impl RoutineBody) {
+        self.draft(routine).body = Box::new(body);
+    }
+
+    /// Keeps a routine from starting by itself.
+    pub fn set_manual(&mut self, routine: Routine) {
+        self.draft(routine).is_manual = true;
+    }
+
+    /// Keeps a routine going in a paused game.
+    pub fn set_while_paused(&mut self, routine: Routine) {
+        self.draft(routine).runs_while_paused = true;
+    }
+
+    /// Adds a handler for what a control did: `Start` stands for `Started`, and so on.
+    pub fn on_control(&mut self, routine: Routine, control: crate::Control, steps: Steps) {
+        let callback = self.draft(routine).announcements[control as usize].unwrap_or_else(|| self.callback());
+        self.draft(routine).announcements[control as usize] = Some(callback);
+        self.on_callback(callback, steps);
+    }
+
+    /// Tells the editor the name of a state.
+    pub fn name_state(&mut self, name: &Name) {
+        self.outline.states.push(name.to_string());
+    }
+
+    /// Links something whose fields are saved with `routine`.
+    pub fn in_routine<T>(&mut self, routine: Routine, link: impl FnOnce(&mut Self) -> T) -> T {
+        let key = self.draft(routine).key.clone();
+        self.in_part(&key, |linker, _| link(linker))
+    }
+
+    /// A routine's own clock for `unit`, which runs at its time scale and only while it does.
+    pub fn clock(&mut self, routine: Routine, unit: Unit) -> Clock {
+        let fields = self.draft(routine).clocks[unit as usize].unwrap_or_else(|| {
+            self.in_routine(routine, |linker| ClockFields {
+                base: linker.field(&format!("{unit} before")),
+                mark: linker.field(&format!("{unit} since")),
+            })
+        });
+        self.draft(routine).clocks[unit as usize] = Some(fields);
+        Clock { routine, unit, fields }
+    }
+
+    /// The routine that the task being linked runs in.
+    ///
+    /// # Panics
+    /// Outside [`Task::linked`].
+    pub fn task_owner(&self) -> Routine {
+        self.routines.owner.expect("only a task has an owner").0
+    }
+
+    /// Links the root of a tree of tasks that `routine` ticks, into the current part.
+    pub fn root_task(&mut self, routine: Routine, task: &Task) -> TaskCode {
+        let outer = self.routines.owner.replace((routine, 0));
+        let code = self.task(task);
+        self.routines.owner = outer;
+        code
+    }
+
+    /// Links a task inside the one being linked.
+    pub fn task(&mut self, task: &Task) -> TaskCode {
+        let (routine, depth) = self.routines.owner.expect("only a task has tasks inside it");
+        let label = match &*task.node {
+            TaskNode::Action(_) => "action",
+            TaskNode::Condition(_) => "condition",
+            TaskNode::Job(label, _) => label,
+        };
+        let index = self.routines.tasks.len() as u32;
+        let info =
+            TaskInfo { routine, part: self.layout.current, label, depth, span: self.located(task.span) };
+        self.routines.tasks.push(info);
+        write!(self.layout.current().shape, "{}{depth}{label}", if depth > 0 { " " } else { "" }).ok();
+        self.routines.owner = Some((routine, depth + 1));
+        let kind = self.block(task.span, |linker| match &*task.node {
+            TaskNode::Action(action) => TaskKind::Action(linker.steps(&action.into())),
+            TaskNode::Condition(condition) => TaskKind::Condition(linker.operand(condition)),
+            TaskNode::Job(_, link) => TaskKind::Job(link(linker)),
+        });
+        self.routines.owner = Some((routine, depth));
+        let site = self.at(task.span, Self::site);
+        TaskCode { kind: kind.unwrap_or(TaskKind::Action(Steps::default())), index, site }
+    }
+
+    pub(super) fn check_routines(&mut self) {
+        const MOST_SUGGESTIONS: usize = 20;
+        let mentions = std::mem::take(&mut self.routines.mentions);
+        let unknown: Vec<_> =
+            mentions.into_iter().filter(|(routine, _)| self.draft(*routine).turn == 0).collect();
+        for (index, (routine, span)) in unknown.into_iter().enumerate() {
+            let RoutineCode { name, family, .. } = &self.routines.all[routine.0 as usize];
+            let known =
+                if *family == Family::Machine { &self.outline.machines } else { &self.outline.routines };
+            let hint = if index < MOST_SUGGESTIONS { suggest::hint(name, known) } else { String::new() };
+            let hint =
+                if hint.is_empty() { format!("; declare it like {}", family.form(name)) } else { hint };
+            self.error_at(span, format!("this script has no {family} \"{name}\"{hint}"));
+        }
+    }
+}

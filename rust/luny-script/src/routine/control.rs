@@ -1,0 +1,144 @@
+//! The state table: what each control does in each state.
+
+use super::Routine;
+use crate::runner::{Flags, Notice};
+use crate::{Fault, Outcome, Run};
+
+/// A request to a timer, coroutine or tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    /// Starts it from zero, stopping it first if it is running or paused.
+    Start,
+    /// Stops it.
+    Stop,
+    /// Holds it where it is.
+    Pause,
+    /// Lets a paused one go on.
+    Resume,
+}
+
+/// Where a routine is in its life. Saved state holds these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RoutineState {
+    /// Nothing has reached it, and it may yet start by itself.
+    Fresh = 0,
+    /// It was stopped.
+    Stopped = 1,
+    /// It is running.
+    Running = 2,
+    /// It is paused.
+    Paused = 3,
+    /// It came to its end.
+    Elapsed = 4,
+    /// It will start paused.
+    ToStartPaused = 5,
+    /// It was started before its behaviour awoke.
+    ToStart = 6,
+}
+
+use RoutineState::{Elapsed, Fresh, Paused, Running, Stopped, ToStart, ToStartPaused};
+
+impl RoutineState {
+    const ALL: [Self; 7] = [Fresh, Stopped, Running, Paused, Elapsed, ToStartPaused, ToStart];
+    pub(crate) const COUNT: usize = Self::ALL.len();
+}
+
+impl Routine {
+    /// Beyond this, a clock's reading loses the precision that its deadlines need.
+    const FASTEST: f64 = 1e6;
+
+    /// Where it is in its life.
+    #[inline]
+    pub fn state(self, run: &Run) -> RoutineState {
+        RoutineState::ALL.get(self.code(run).state.get(run) as usize).copied().unwrap_or(Stopped)
+    }
+
+    fn set_state(self, run: &Run, state: RoutineState) {
+        self.code(run).state.set(run, state as u8 as f64);
+        self.refresh(run);
+        run.instance.wake();
+        if run.game.advancing.get() == Some(self) && run.instance.has(Flags::ADVANCING) {
+            run.instance.set(Flags::HALTED, true);
+        }
+    }
+
+    /// Lets its clocks run or stand still, as its state and its behaviour's now require.
+    pub(crate) fn refresh(self, run: &Run) {
+        let code = self.code(run);
+        let is_let =
+            run.instance.has(if code.runs_while_paused { Flags::LISTENING } else { Flags::STEPPING });
+        code.set_ticking(run, is_let && self.state(run) == Running);
+    }
+
+    /// Changes its state at once. The handlers for that, such as `Started`, wait for the current one to end.
+    pub fn control(self, run: &Run, control: Control) -> Outcome {
+        let code = self.code(run);
+        let announce = |control: Control| {
+            run.note(code.site, || format!("{} \"{}\": {control:?}", code.family, code.name));
+            code.announcements[control as usize].map_or(Ok(()), |callback| run.call_back(callback))
+        };
+        match (control, self.state(run)) {
+            (Control::Start, _) if !run.instance.has(Flags::AWAKE) => self.set_state(run, ToStart),
+            (Control::Start, _) => {
+                self.control(run, Control::Stop)?;
+                code.body.begin(run)?;
+                self.set_state(run, Running);
+                announce(control)?;
+            }
+            (Control::Stop, Running | Paused) => {
+                self.set_state(run, Stopped);
+                run.game.deliver(run.instance, Notice::CleanUp(self))?;
+                announce(control)?;
+            }
+            (Control::Stop, Fresh | ToStart | ToStartPaused) => self.set_state(run, Stopped),
+            (Control::Pause, Running) | (Control::Resume, Paused) => {
+                self.set_state(run, if control == Control::Pause { Paused } else { Running });
+                announce(control)?;
+            }
+            (Control::Pause, Fresh) if code.is_manual => {}
+            (Control::Pause, Fresh | ToStart) => self.set_state(run, ToStartPaused),
+            (Control::Resume, ToStartPaused) => self.set_state(run, ToStart),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `TimeScale(scale)`: zero or less pauses it, and more resumes it.
+    pub fn set_scale(self, run: &Run, scale: f64) -> Outcome {
+        if scale.is_nan() {
+            return Err(Fault::new("a time scale must be a number, not NaN"));
+        }
+        if scale <= 0.0 {
+            return self.control(run, Control::Pause);
+        }
+        if scale != self.scale(run) {
+            self.code(run).rescale(run, scale.min(Self::FASTEST));
+            run.instance.wake();
+        }
+        self.control(run, Control::Resume)
+    }
+
+    /// From its body: it has come to its end, which is not the same as being stopped.
+    pub fn elapse(self, run: &Run) {
+        let code = self.code(run);
+        run.note(code.site, || format!("{} \"{}\": Elapsed", code.family, code.name));
+        self.set_state(run, Elapsed);
+    }
+
+    /// From its body: whether a control reached it or its behaviour ended during this turn. It must then start
+    /// nothing more.
+    #[inline(always)]
+    pub fn is_halted(run: &Run) -> bool {
+        run.instance.has(Flags::HALTED)
+    }
+
+    /// Starts it if nothing has said otherwise.
+    pub(crate) fn start_by_itself(self, run: &Run) {
+        let (code, state) = (self.code(run), self.state(run));
+        if matches!(state, ToStart | ToStartPaused) || state == Fresh && !code.is_manual {
+            let pause = || if state == ToStartPaused { self.control(run, Control::Pause) } else { Ok(()) };
+            run.guard(code.site, || self.control(run, Control::Start).and_then(|()| pause())).ok();
+        }
+    }
+}

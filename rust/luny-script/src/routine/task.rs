@@ -1,0 +1,95 @@
+//! Linked tasks.
+
+use super::Routine;
+use crate::runner::Flags;
+use crate::{Operand, Outcome, PartId, Run, Site, Span, Steps};
+
+/// How a task's tick went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It is not done.
+    Running,
+    /// It ended well.
+    Success,
+    /// It ended badly.
+    Failure,
+}
+
+impl From<bool> for Status {
+    #[inline]
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+/// A task that takes time or holds other tasks. Its state is in fields, all zero while it is not under way.
+///
+/// The behaviour can end in the middle of a tick, which aborts its tasks at once. So a job marks itself as under
+/// way before it runs anything, and starts no further task once [`Routine::is_halted`].
+pub trait Job: 'static {
+    /// Starts it, or goes on with it. A fault is reported and counts as failure.
+    /// One that is still running asks for its next tick as [`RoutineBody::advance`](crate::RoutineBody::advance) does.
+    fn tick(&self, run: &Run) -> Outcome<Status>;
+
+    /// Interrupts it and what it holds. Does nothing if it is not under way.
+    fn abort(&self, run: &Run);
+}
+
+pub(crate) enum TaskKind {
+    Action(Steps),
+    Condition(Operand<bool>),
+    Job(Box<dyn Job>),
+}
+
+/// What the debugger shows of a task.
+pub(crate) struct TaskInfo {
+    pub routine: Routine,
+    pub part: PartId,
+    pub label: &'static str,
+    pub depth: u32,
+    pub span: Span,
+}
+
+/// A linked task of any sort.
+pub struct TaskCode {
+    pub(crate) kind: TaskKind,
+    pub(crate) index: u32,
+    pub(crate) site: Site,
+}
+
+impl TaskCode {
+    /// Starts it, or goes on with it.
+    #[inline(always)]
+    pub fn tick(&self, run: &Run) -> Status {
+        let status = match &self.kind {
+            TaskKind::Action(steps) => steps.attempt(run).into(),
+            TaskKind::Condition(condition) => {
+                run.guard(self.site, || condition.get(run)).unwrap_or(false).into()
+            }
+            TaskKind::Job(job) => run.guard(self.site, || job.tick(run)).unwrap_or_else(|_| {
+                job.abort(run);
+                Status::Failure
+            }),
+        };
+        if run.instance.has(Flags::WATCHED) {
+            run.instance.record_status(self.index, Some(status));
+        }
+        status
+    }
+
+    /// Interrupts it, if it is under way.
+    #[inline]
+    pub fn abort(&self, run: &Run) {
+        if let TaskKind::Job(job) = &self.kind {
+            job.abort(run);
+            if run.instance.has(Flags::WATCHED) {
+                run.instance.record_status(self.index, None);
+            }
+        }
+    }
+
+    /// Whether it always ends in the tick it starts in.
+    pub fn is_instant(&self) -> bool {
+        !matches!(self.kind, TaskKind::Job(_))
+    }
+}

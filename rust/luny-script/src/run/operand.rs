@@ -1,0 +1,111 @@
+//! Linked values and actions.
+
+use super::Word;
+use crate::{Expr, Fault, FromValue, Linker, Outcome, Run, Slot};
+
+pub(crate) type Closure = Box<dyn Fn(&Run) -> Word>;
+/// Returns whether the handler run goes on. It has reported its own fault.
+pub(crate) type Step = Box<dyn Fn(&Run) -> bool>;
+
+pub(crate) enum Source<T> {
+    Constant(T),
+    Slot(Slot),
+    Computed(Closure),
+}
+
+/// A linked value, read as a `T`.
+pub struct Operand<T>(pub(crate) Source<T>);
+
+impl<T: FromValue> Operand<T> {
+    /// Computes it.
+    #[inline(always)]
+    pub fn get(&self, run: &Run) -> Outcome<T> {
+        match &self.0 {
+            Source::Constant(constant) => Ok(constant.clone()),
+            Source::Slot(slot) => T::from_word(slot.word(run), run).map_or_else(|| slot.read(run), Ok),
+            Source::Computed(compute) => {
+                let word = compute(run);
+                T::from_word(word, run).map_or_else(|| take(word, run), Ok)
+            }
+        }
+    }
+
+    /// The value, if the build knows it.
+    pub fn constant(&self) -> Option<&T> {
+        match &self.0 {
+            Source::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}
+
+#[inline(never)]
+fn take<T: FromValue>(word: Word, run: &Run) -> Outcome<T> {
+    T::from_live(&run.game.registers.take(word)?, run)
+}
+
+/// Linked actions.
+#[derive(Default)]
+pub struct Steps(pub(crate) Vec<Step>);
+
+impl Steps {
+    /// Runs them in order, up to the first fault, which has been reported by then.
+    #[inline(always)]
+    pub fn run(&self, run: &Run) -> Outcome {
+        if self.attempt(run) { Ok(()) } else { Err(Fault::REPORTED) }
+    }
+
+    /// Like [`run`](Self::run), and returns whether they all ran.
+    #[inline(always)]
+    pub fn attempt(&self, run: &Run) -> bool {
+        self.0.iter().all(|step| step(run))
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// The `N` arguments of a block: `()`, one [`FromValue`] type, or a tuple of them.
+pub trait Arguments<const N: usize>: Sized {
+    #[doc(hidden)]
+    type Operands: 'static;
+    #[doc(hidden)]
+    fn link(arguments: &[Expr; N], linker: &mut Linker) -> Self::Operands;
+    #[doc(hidden)]
+    fn get(operands: &Self::Operands, run: &Run) -> Outcome<Self>;
+    #[doc(hidden)]
+    fn constant(operands: &Self::Operands) -> Option<Self>;
+}
+
+macro_rules! arguments {
+    ($($count:literal: $list:ty [$($argument:ident $index:tt),*];)*) => {$(
+        #[allow(unused_variables, unused_parens, clippy::unused_unit, clippy::needless_question_mark)]
+        impl<$($argument: FromValue),*> Arguments<$count> for $list {
+            type Operands = ($(Operand<$argument>,)*);
+
+            fn link(arguments: &[Expr; $count], linker: &mut Linker) -> Self::Operands {
+                ($(linker.operand(&arguments[$index]),)*)
+            }
+
+            #[inline(always)]
+            fn get(operands: &Self::Operands, run: &Run) -> Outcome<Self> {
+                Ok(($(operands.$index.get(run)?),*))
+            }
+
+            fn constant(operands: &Self::Operands) -> Option<Self> {
+                Some(($(operands.$index.constant()?.clone()),*))
+            }
+        }
+    )*};
+}
+
+arguments! {
+    0: () [];
+    1: A [A 0];
+    2: (A, B) [A 0, B 1];
+    3: (A, B, C) [A 0, B 1, C 2];
+    4: (A, B, C, D) [A 0, B 1, C 2, D 3];
+}
