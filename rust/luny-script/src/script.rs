@@ -26,17 +26,19 @@ struct Built {
 impl Script {
     /// Builds a script from Rust. `name` stands for it in messages.
     pub fn new(name: &str, statements: impl IntoIterator<Item = Statement>) -> Self {
-        Self::check(name, None, statements.into_iter().collect(), Vec::new())
+        Self::check(name, None, statements.into_iter().collect(), Vec::new(), &|_| false)
     }
 
     /// Builds a script whose blocks have their spans in `text`, adding to the parser's `diagnostics`.
+    /// What linking finds is left out if it only `follows` from those.
     pub fn from_source(
         name: &str,
         text: &str,
         statements: Vec<Statement>,
         diagnostics: Vec<Diagnostic>,
+        follows: impl Fn(&Diagnostic) -> bool,
     ) -> Self {
-        Self::check(name, Some(Source::new(text)), statements, diagnostics)
+        Self::check(name, Some(Source::new(text)), statements, diagnostics, &follows)
     }
 
     fn check(
@@ -44,6 +46,7 @@ impl Script {
         source: Option<Source>,
         statements: Vec<Statement>,
         mut found: Vec<Diagnostic>,
+        follows: &dyn Fn(&Diagnostic) -> bool,
     ) -> Self {
         let globals = Globals::default();
         let mut linker = Linker::new(&globals, source.is_some());
@@ -51,7 +54,7 @@ impl Script {
         let (outline, mut linked) = linker.findings();
         // A statement that the parser gave up on may be the one that sets a variable.
         if found.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-            linked.retain(|diagnostic| diagnostic.severity == Severity::Error);
+            linked.retain(|diagnostic| diagnostic.severity == Severity::Error && !follows(diagnostic));
         }
         found.append(&mut linked);
         let key = |found: &Diagnostic| (found.span.start, found.span.caller, found.severity);

@@ -1,0 +1,103 @@
+//! The syntax tree. Expressions refer to each other by index, so dropping a deep one does not recurse.
+
+use std::ops::Index;
+
+use luny_script::{BinaryOp, Span};
+
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    pub statements: Vec<Statement>,
+    pub expressions: Vec<Expression>,
+    /// A string was passed over after a mistake, so a name that the script declares may be missing.
+    pub is_incomplete: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Statement {
+    Var { name: Span, value: ExpressionId },
+    For { name: Span, from: ExpressionId, to: ExpressionId, body: Vec<Statement>, span: Span },
+    Expression(ExpressionId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExpressionId(pub u32);
+
+#[derive(Debug)]
+pub(crate) struct Expression {
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    /// The texts and holes of `$"…"`.
+    Template(Vec<ExpressionId>),
+    List(Vec<ExpressionId>),
+    /// A name, or the expression `root`, and all the calls on it.
+    Chain {
+        root: Option<ExpressionId>,
+        links: Vec<Link>,
+    },
+    Negate(ExpressionId),
+    Not(ExpressionId),
+    Binary(BinaryOp, ExpressionId, ExpressionId),
+    Choice {
+        condition: ExpressionId,
+        then: ExpressionId,
+        otherwise: ExpressionId,
+    },
+    Assign {
+        operator: Option<BinaryOp>,
+        target: ExpressionId,
+        value: ExpressionId,
+    },
+    /// Stands for what has been reported.
+    Mistake,
+}
+
+/// `.Name`, `.Name(…)` or `[…]`.
+#[derive(Debug)]
+pub(crate) struct Link {
+    /// `None` for an index. Empty where a dot has no name after it.
+    pub name: Option<Span>,
+    pub arguments: Option<Arguments>,
+    pub span: Span,
+    /// Its dot is the first token of a line.
+    pub starts_line: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Arguments {
+    pub items: Vec<ExpressionId>,
+    /// From the opening bracket to the closing one.
+    pub span: Span,
+    /// The offset of each comma.
+    pub commas: Vec<u32>,
+    /// The offset of the closing bracket, or of what stands in its place.
+    pub inside_end: u32,
+    /// There is a syntax error between the brackets, so the number of items means little.
+    pub is_broken: bool,
+}
+
+impl Index<ExpressionId> for Tree {
+    type Output = Expression;
+
+    fn index(&self, id: ExpressionId) -> &Expression {
+        &self.expressions[id.0 as usize]
+    }
+}
+
+impl Link {
+    /// The name under which the table has it.
+    pub fn name_in<'a>(&self, source: &'a str) -> &'a str {
+        self.name.map_or(luny_script::registry::INDEX, |name| crate::slice(source, name))
+    }
+
+    pub fn items(&self) -> &[ExpressionId] {
+        self.arguments.as_ref().map_or(&[], |arguments| &arguments.items)
+    }
+}
