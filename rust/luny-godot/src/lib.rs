@@ -1,1 +1,33 @@
 //! Luny as a Godot 4 extension.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `adapter`, `runtime` | Start the modules, and hand them Godot's frames, scenes and input. |
+//! | `behaviour`, `script`, `module`, `singleton` | The classes that users meet. |
+//! | `engine` | The engine traits of `luny-core`. |
+//! | `cli`, `editor` | The `check` and `test` commands and the editor's tools, behind the feature `editor`. |
+//! | `logging`, `stages` | Godot's output, and loading and unloading the library. |
+//!
+//! A crate that is the extension itself turns the feature `entry` off, and calls [`on_stage_init`] and
+//! [`on_stage_deinit`] from its own `ExtensionLibrary`.
+#![deny(unsafe_code)]
+
+mod adapter;
+mod behaviour;
+#[cfg(feature = "editor")]
+mod cli;
+#[cfg(feature = "editor")]
+mod editor;
+mod engine;
+mod json;
+mod logging;
+mod module;
+mod payload;
+mod runtime;
+mod script;
+mod singleton;
+mod stages;
+
+pub use behaviour::LunyBehaviour;
+pub use script::LunyScript;
+pub use stages::{on_stage_deinit, on_stage_init};

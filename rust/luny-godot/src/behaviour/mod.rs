@@ -1,0 +1,322 @@
+//! The node that runs a script for its parent.
+//!
+//! A handler can call back into the node or free it, so the node is bound only to read or store a field.
+
+mod life;
+mod methods;
+mod overrides;
+
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+pub(crate) use life::{Sleepers, call_hook, catch_up};
+use luny_core::engine::HostId;
+use luny_script::{Behaviour, Control};
+
+use crate::engine::values::{from_variant, to_variant};
+use crate::json;
+use crate::payload::Payload;
+use crate::runtime::Runtime;
+use crate::script::LunyScript;
+
+/// Runs a Luny script for its parent, which is called its host.
+///
+/// A host can have several behaviours, and keeps its own script. A behaviour goes through Awake, Enabled, Ready,
+/// then Heartbeat, Update and LateUpdate again and again, then Disabled and Destroyed. A GDScript that extends
+/// this class gets the same events as virtual methods, with or without a Luny script.
+///
+/// Each `Var.Export("speed", 200)` in the script is a property `vars/speed`. Scripts never run in the editor.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct LunyBehaviour {
+    /// The script to run. Replacing it in a running game destroys the old script and starts the new one afresh.
+    #[export]
+    #[var(set = store_luny_script)]
+    luny_script: Option<Gd<LunyScript>>,
+    /// While `false` the behaviour is inactive: it awakes, but has no steps and hears no events.
+    #[export]
+    #[var(set = store_enabled)]
+    #[init(val = true)]
+    enabled: bool,
+    /// Behaviours with a lower order run first.
+    #[export]
+    #[var(set = store_order)]
+    order: i64,
+    /// Whose input `On.Input` hears: -1 is any device, -2 keyboard and mouse, 0 and up that gamepad.
+    #[export(range = (-2.0, 7.0, 1.0, or_greater))]
+    #[var(set = store_input_device)]
+    #[init(val = -1)]
+    input_device: i64,
+    /// Renames the actions of `On.Input` and of named queries: with `"p2_{}"`, `"Fire"` is the action `p2_fire`.
+    #[export]
+    #[var(set = store_input_pattern)]
+    input_pattern: GString,
+    overrides: Vec<(StringName, Variant)>,
+    /// From when it first enters the tree of a running game until it is freed.
+    id: Option<HostId>,
+    base: Base<Node>,
+}
+
+// Godot's setters are the `set_` methods, which hold no binding while handlers run.
+#[expect(non_upper_case_globals, reason = "gdext looks a setter's registered name up by its Rust name")]
+impl __godot_LunyBehaviour_Funcs {
+    const store_luny_script: &str = "set_luny_script";
+    const store_enabled: &str = "set_enabled";
+    const store_order: &str = "set_order";
+    const store_input_device: &str = "set_input_device";
+    const store_input_pattern: &str = "set_input_pattern";
+}
+
+impl LunyBehaviour {
+    /// The running side of this node, from when it first enters the tree. `None` on other threads.
+    pub fn handle(this: &Gd<Self>) -> Option<Behaviour> {
+        Runtime::current()?.engine.hosts.behaviour(Self::id(this)?)
+    }
+
+    pub(crate) fn id(this: &Gd<Self>) -> Option<HostId> {
+        Self::with(this, |node| node.id)
+    }
+
+    /// Always exclusive: a shared binding costs every node a table of threads.
+    fn with<T>(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> T) -> T {
+        work(&mut this.clone().bind_mut())
+    }
+
+    fn store_luny_script(&mut self, luny_script: Option<Gd<LunyScript>>) {
+        self.luny_script = luny_script;
+    }
+
+    fn store_enabled(&mut self, enabled: bool) {
+        self.enabled = enabled;
+    }
+
+    fn store_order(&mut self, order: i64) {
+        self.order = order;
+    }
+
+    fn store_input_device(&mut self, input_device: i64) {
+        self.input_device = input_device;
+    }
+
+    fn store_input_pattern(&mut self, input_pattern: GString) {
+        self.input_pattern = input_pattern;
+    }
+}
+
+#[godot_api]
+impl INode for LunyBehaviour {
+    // Unlike `_ready` and its kin, notifications cannot be replaced by an attached script.
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::PREDELETE && !godot::init::is_main_thread() {
+            life::freed_on_another_thread(self);
+        } else if let Some(react) = life::reaction_to(what, self.id) {
+            let this = self.to_gd();
+            let _reentry = self.base_mut();
+            life::react(this, react);
+        }
+    }
+
+    #[func(gd_self)]
+    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        Self::first_value(&this, &overrides::variable_of(&property)?)
+    }
+
+    #[func(gd_self)]
+    fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        overrides::variable_of(&property).map(|name| Self::set_exported(&this, &name, value)).is_some()
+    }
+
+    #[func(gd_self)]
+    fn on_get_property_list(this: Gd<Self>) -> Vec<PropertyInfo> {
+        Self::exported_properties(&this)
+    }
+
+    #[func(gd_self)]
+    fn on_property_get_revert(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        overrides::variable_of(&property).map(|name| Self::default_value(&this, &name).unwrap_or_default())
+    }
+}
+
+#[godot_api]
+impl LunyBehaviour {
+    /// Emitted when the script runs `Event.Emit(event, value)`.
+    #[signal]
+    fn emitted(event: StringName, value: Variant);
+
+    /// Emitted when a state machine changes state. `from` is empty when it enters its first state.
+    #[signal]
+    fn state_changed(machine: StringName, from: StringName, to: StringName);
+
+    /// Emitted once, after Destroyed, however the behaviour ends.
+    #[signal]
+    fn destroyed();
+
+    /// Sets `luny_script`.
+    #[func(gd_self)]
+    fn set_luny_script(this: Gd<Self>, luny_script: Option<Gd<LunyScript>>) {
+        let former = Self::with(&this, |node| node.luny_script.clone());
+        if former != luny_script {
+            Self::with(&this, |node| node.store_luny_script(luny_script));
+            Self::follow_script_in_editor(&this, former);
+            life::apply(this, life::refresh_script);
+        }
+    }
+
+    /// Sets `enabled`.
+    #[func(gd_self)]
+    fn set_enabled(this: Gd<Self>, enabled: bool) {
+        Self::with(&this, |node| node.store_enabled(enabled));
+        life::apply(this, life::refresh_activity);
+    }
+
+    /// Sets `order`.
+    #[func(gd_self)]
+    fn set_order(this: Gd<Self>, order: i64) {
+        Self::with(&this, |node| node.store_order(order));
+        life::apply(this, |this, behaviour| behaviour.set_order(Self::with(this, |node| node.order)));
+    }
+
+    /// Sets `input_device`.
+    #[func(gd_self)]
+    fn set_input_device(this: Gd<Self>, input_device: i64) {
+        Self::with(&this, |node| node.store_input_device(input_device));
+        life::apply(this, life::refresh_input);
+    }
+
+    /// Sets `input_pattern`.
+    #[func(gd_self)]
+    fn set_input_pattern(this: Gd<Self>, input_pattern: GString) {
+        Self::with(&this, |node| node.store_input_pattern(input_pattern));
+        life::apply(this, life::refresh_input);
+    }
+
+    /// Returns the script's variable `name`, or `null` if it is not set. A number is always a `float`.
+    #[func(gd_self)]
+    fn get_var(this: Gd<Self>, name: StringName) -> Variant {
+        match Self::id(&this) {
+            Some(_) => methods::ask(&this, "get_var", |behaviour| {
+                Ok(to_variant(&behaviour.variable(&name.to_string())))
+            }),
+            None => Self::first_value(&this, &name),
+        }
+        .unwrap_or_default()
+    }
+
+    /// Sets the script's variable `name`. Before the behaviour awakes, this overrides its first value.
+    #[func(gd_self)]
+    fn set_var(this: Gd<Self>, name: StringName, value: Variant) {
+        let is_attached = Self::id(&this).is_some();
+        if !is_attached || Self::handle(&this).is_some_and(|behaviour| !behaviour.is_awake()) {
+            Self::set_override(&this, &name, value.clone());
+        }
+        if is_attached {
+            methods::ask(&this, "set_var", |behaviour| {
+                behaviour.set_variable(&name.to_string(), from_variant(&value))
+            });
+        }
+    }
+
+    /// Raises `On.Event(event)`, with `value` as `Event.Value`. An inactive behaviour hears nothing.
+    #[func(gd_self)]
+    fn send(this: Gd<Self>, event: StringName, #[opt(default = Payload::default())] value: Payload) {
+        methods::send(&this, &event, &value.0);
+    }
+
+    /// Starts the timer, coroutine or behaviour tree `name`, from zero.
+    #[func(gd_self)]
+    fn start_coroutine(this: Gd<Self>, name: StringName) {
+        methods::ask(&this, "start_coroutine", |behaviour| {
+            behaviour.control(&name.to_string(), Control::Start)
+        });
+    }
+
+    /// Stops the timer, coroutine or behaviour tree `name`.
+    #[func(gd_self)]
+    fn stop_coroutine(this: Gd<Self>, name: StringName) {
+        methods::ask(&this, "stop_coroutine", |behaviour| {
+            behaviour.control(&name.to_string(), Control::Stop)
+        });
+    }
+
+    /// Pauses the timer, coroutine or behaviour tree `name`.
+    #[func(gd_self)]
+    fn pause_coroutine(this: Gd<Self>, name: StringName) {
+        methods::ask(&this, "pause_coroutine", |behaviour| {
+            behaviour.control(&name.to_string(), Control::Pause)
+        });
+    }
+
+    /// Lets the paused timer, coroutine or behaviour tree `name` go on.
+    #[func(gd_self)]
+    fn resume_coroutine(this: Gd<Self>, name: StringName) {
+        methods::ask(&this, "resume_coroutine", |behaviour| {
+            behaviour.control(&name.to_string(), Control::Resume)
+        });
+    }
+
+    /// Returns the innermost active state of the state machine `machine`, or `""` before Ready.
+    #[func(gd_self)]
+    fn get_state(this: Gd<Self>, machine: StringName) -> GString {
+        let ask = |_| methods::ask(&this, "get_state", |behaviour| behaviour.state(&machine.to_string()));
+        GString::from(&Self::id(&this).and_then(ask).unwrap_or_default())
+    }
+
+    /// Returns the variables, timers, tasks and states, in a form that survives `JSON.stringify` and
+    /// `JSON.parse_string`.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> VarDictionary {
+        methods::ask(&this, "save_state", |behaviour| Ok(json::to_dictionary(&behaviour.save_state())))
+            .unwrap_or_default()
+    }
+
+    /// Restores what `save_state` returned, without running Enter or Started again. The behaviour must have
+    /// entered the tree. A damaged or newer state is reported and changes nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, state: AnyDictionary) -> Error {
+        let load = |behaviour: &Behaviour| {
+            Ok(json::load("load_state", &state.to_variant(), |state| behaviour.load_state(state)))
+        };
+        methods::ask(&this, "load_state", load).unwrap_or(Error::ERR_UNAVAILABLE)
+    }
+
+    /// Called once, after the host's `_ready`, even if the behaviour is disabled.
+    #[func(virtual, gd_self)]
+    fn on_awake(_this: Gd<Self>) {}
+
+    /// Called whenever the behaviour becomes active: awake, in the tree, `enabled`, and with a process mode
+    /// other than Disabled.
+    #[func(virtual, gd_self)]
+    fn on_enabled(_this: Gd<Self>) {}
+
+    /// Called once, just before the first Heartbeat or Update. Everything added with the host is awake.
+    #[func(virtual, gd_self)]
+    fn on_ready(_this: Gd<Self>) {}
+
+    /// Called in every physics step, before nodes of default priority.
+    #[func(virtual, gd_self)]
+    fn on_heartbeat(_this: Gd<Self>, delta: f64) {
+        _ = delta;
+    }
+
+    /// Called in every frame, before nodes of default priority.
+    #[func(virtual, gd_self)]
+    fn on_update(_this: Gd<Self>, delta: f64) {
+        _ = delta;
+    }
+
+    /// Called in every frame after the `_process` of every node, and before drawing.
+    #[func(virtual, gd_self)]
+    fn on_late_update(_this: Gd<Self>, delta: f64) {
+        _ = delta;
+    }
+
+    /// Called whenever the behaviour stops being active. Alternates with `_on_enabled`.
+    #[func(virtual, gd_self)]
+    fn on_disabled(_this: Gd<Self>) {}
+
+    /// Called exactly once for every behaviour that awoke, however it ends, also when the game quits. The host
+    /// may be out of the tree by then.
+    #[func(virtual, gd_self)]
+    fn on_destroyed(_this: Gd<Self>) {}
+}

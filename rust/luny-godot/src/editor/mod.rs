@@ -1,0 +1,3 @@
+//! What Luny adds to the editor.
+
+mod export;

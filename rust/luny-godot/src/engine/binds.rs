@@ -1,0 +1,229 @@
+//! Transform calls through cached method binds, which cost a tenth of a call through `Gd`.
+//!
+//! A pointer is used for one call and then fetched again, because any call can free its node.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::ptr;
+
+use glam::{Vec2, Vec3};
+use godot::prelude::*;
+use godot::sys::{self, interface_fn};
+use luny_core::engine::{HostId, Rotation};
+use luny_core::{ObjectId, Point};
+
+use super::raw::{self, ObjectPointer};
+
+type Bind = sys::GDExtensionMethodBindPtr;
+type PointerCall = unsafe extern "C" fn(
+    Bind,
+    sys::GDExtensionObjectPtr,
+    *const sys::GDExtensionConstTypePtr,
+    sys::GDExtensionTypePtr,
+);
+
+/// The classes that have a transform.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Node2D,
+    Node3D,
+    Control,
+}
+
+/// The parts of a transform that are vectors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Position,
+    WorldPosition,
+    Scale,
+}
+
+/// A node with a transform that was alive when this was made. Use it before calling anything else.
+#[derive(Clone, Copy)]
+pub(super) struct Placed {
+    pointer: ObjectPointer,
+    kind: Kind,
+}
+
+impl Placed {
+    /// Whether writing its transform emits signals.
+    #[inline]
+    pub fn is_control(self) -> bool {
+        self.kind == Kind::Control
+    }
+}
+
+struct Class {
+    kind: Kind,
+    tag: *mut c_void,
+    /// The getter and the setter of each [`Part`].
+    parts: [[Bind; 2]; 3],
+    rotation: [Bind; 2],
+}
+
+impl Class {
+    /// The hashes are those of the getter's and the setter's signature, which Godot keeps valid for good.
+    fn new(kind: Kind, name: &str, position: [i64; 2], scale: [i64; 2], rotation: [i64; 2]) -> Self {
+        let accessors = |property: &str, [getter, setter]: [i64; 2]| {
+            [bind(name, &format!("get_{property}"), getter), bind(name, &format!("set_{property}"), setter)]
+        };
+        Self {
+            kind,
+            // SAFETY: the name outlives the call.
+            tag: unsafe { interface_fn!(classdb_get_class_tag)(StringName::from(name).string_sys()) },
+            parts: [
+                accessors("position", position),
+                accessors("global_position", position),
+                accessors("scale", scale),
+            ],
+            rotation: accessors("rotation", rotation),
+        }
+    }
+}
+
+fn bind(class: &str, method: &str, hash: i64) -> Bind {
+    let (class_name, method_name) = (StringName::from(class), StringName::from(method));
+    // SAFETY: the names outlive the call.
+    let bind = unsafe {
+        interface_fn!(classdb_get_method_bind)(class_name.string_sys(), method_name.string_sys(), hash)
+    };
+    assert!(!bind.is_null(), "this Godot has no {class}.{method}");
+    bind
+}
+
+pub(super) struct Binds {
+    /// By [`HostId`]. A host is here only while its behaviour is in the tree, and so is alive.
+    hosts: RefCell<Vec<Option<Placed>>>,
+    call: PointerCall,
+    classes: [Class; 3],
+    is_inside_tree: Bind,
+    is_queued_for_deletion: Bind,
+}
+
+impl Binds {
+    pub fn new() -> Self {
+        let (flat, solid) = ([3_341_600_327, 743_155_724], [3_360_562_783, 3_460_891_852]);
+        let (angle, question) = ([1_740_695_150, 373_806_689], 36_873_697);
+        Self {
+            hosts: RefCell::default(),
+            call: interface_fn!(object_method_bind_ptrcall),
+            classes: [
+                Class::new(Kind::Node2D, "Node2D", flat, flat, angle),
+                Class::new(Kind::Node3D, "Node3D", solid, solid, solid),
+                Class::new(Kind::Control, "Control", [flat[0], 2_436_320_129], flat, angle),
+            ],
+            is_inside_tree: bind("Node", "is_inside_tree", question),
+            is_queued_for_deletion: bind("Object", "is_queued_for_deletion", question),
+        }
+    }
+
+    /// Remembers or forgets where a host is. It must be forgotten before it is freed.
+    pub fn hold(&self, HostId(index): HostId, host: Option<ObjectId>) {
+        let (index, mut hosts) = (index as usize, self.hosts.borrow_mut());
+        if hosts.len() <= index {
+            hosts.resize(index + 1, None);
+        }
+        hosts[index] = host.and_then(|host| self.object(host));
+    }
+
+    pub fn forget_hosts(&self) {
+        self.hosts.take();
+    }
+
+    /// A host that is in the tree and has a transform.
+    #[inline]
+    pub fn host(&self, HostId(index): HostId) -> Option<Placed> {
+        *self.hosts.borrow().get(index as usize)?
+    }
+
+    /// Any object that is alive and has a transform.
+    #[inline]
+    pub fn object(&self, object: ObjectId) -> Option<Placed> {
+        let pointer = raw::object_pointer(object)?;
+        // SAFETY: the object is alive, and the tags came from Godot.
+        let is_one =
+            |class: &&Class| !unsafe { interface_fn!(object_cast_to)(pointer.as_ptr(), class.tag) }.is_null();
+        self.classes.iter().find(is_one).map(|class| Placed { pointer, kind: class.kind })
+    }
+
+    /// `None` for an object that has been freed.
+    #[inline]
+    pub fn is_queued_for_deletion(&self, object: ObjectId) -> Option<bool> {
+        // SAFETY: the object is alive, and the method is every object's and gives a bool.
+        raw::object_pointer(object).map(|pointer| unsafe { self.get(self.is_queued_for_deletion, pointer) })
+    }
+
+    #[inline]
+    pub fn is_inside_tree(&self, node: Placed) -> bool {
+        // SAFETY: the method is every node's and gives a bool.
+        unsafe { self.get(self.is_inside_tree, node.pointer) }
+    }
+
+    #[inline]
+    pub fn part(&self, node: Placed, part: Part) -> Point {
+        let getter = self.classes[node.kind as usize].parts[part as usize][0];
+        // SAFETY: the getter is of the node's class, and glam lays vectors out as Godot does.
+        unsafe {
+            match node.kind {
+                Kind::Node3D => Point::Solid(self.get::<Vec3>(getter, node.pointer)),
+                _ => Point::Flat(self.get::<Vec2>(getter, node.pointer)),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn set_part(&self, node: Placed, part: Part, value: Point) {
+        let setter = self.classes[node.kind as usize].parts[part as usize][1];
+        // SAFETY: as in `part`.
+        unsafe {
+            match node.kind {
+                Kind::Node3D => self.set(setter, node.pointer, value.solid()),
+                _ => self.set(setter, node.pointer, value.flat()),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn rotation(&self, node: Placed) -> Rotation {
+        let getter = self.classes[node.kind as usize].rotation[0];
+        // SAFETY: as in `part`. Godot passes every float as a double.
+        unsafe {
+            match node.kind {
+                Kind::Node3D => Rotation::Solid(self.get(getter, node.pointer)),
+                _ => Rotation::Flat(self.get::<f64>(getter, node.pointer) as f32),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn set_rotation(&self, node: Placed, rotation: Rotation) {
+        let setter = self.classes[node.kind as usize].rotation[1];
+        // SAFETY: as in `rotation`.
+        unsafe {
+            match (node.kind == Kind::Node3D, rotation) {
+                (true, Rotation::Solid(angles)) => self.set(setter, node.pointer, angles),
+                (false, Rotation::Flat(angle)) => self.set(setter, node.pointer, f64::from(angle)),
+                _ => {}
+            }
+        }
+    }
+
+    /// # Safety
+    /// `getter` is a method of the live `object` that takes nothing and gives a `T`.
+    #[inline]
+    unsafe fn get<T: Default>(&self, getter: Bind, object: ObjectPointer) -> T {
+        let mut value = T::default();
+        unsafe { (self.call)(getter, object.as_ptr(), ptr::null(), (&raw mut value).cast()) };
+        value
+    }
+
+    /// # Safety
+    /// `setter` is a method of the live `object` that takes a `T`, and perhaps a bool after it.
+    #[inline]
+    unsafe fn set<T>(&self, setter: Bind, object: ObjectPointer, value: T) {
+        let keep_offsets = false;
+        let arguments = [(&raw const value).cast(), (&raw const keep_offsets).cast()];
+        unsafe { (self.call)(setter, object.as_ptr(), arguments.as_ptr(), ptr::null_mut()) };
+    }
+}

@@ -1,0 +1,85 @@
+//! Luny's handles, names and vectors as Godot's, and back.
+
+use std::cell::OnceCell;
+
+use glam::{Vec2, Vec3};
+use godot::prelude::*;
+use luny_core::{ObjectId, Text};
+
+/// The handle to `object`.
+pub(crate) fn id_of<T: GodotClass>(object: &Gd<T>) -> ObjectId {
+    from_instance_id(object.instance_id_unchecked())
+}
+
+pub(crate) fn from_instance_id(id: InstanceId) -> ObjectId {
+    ObjectId(id.to_i64().cast_unsigned())
+}
+
+/// The object behind a handle, if it is alive and a `T`.
+pub(crate) fn get<T: GodotClass>(object: ObjectId) -> Option<Gd<T>> {
+    // gdext's own error for a dead object is costly to make, and dead objects are ordinary here.
+    super::raw::object_pointer(object)?;
+    Gd::try_from_instance_id(InstanceId::try_from_i64(object.0.cast_signed())?).ok()
+}
+
+/// What a [`Text`] remembers of Godot's forms of itself.
+#[derive(Default)]
+struct Interned {
+    name: OnceCell<StringName>,
+    path: OnceCell<NodePath>,
+    parts: OnceCell<Vec<StringName>>,
+}
+
+fn interned(text: &Text) -> &Interned {
+    text.interned(|_| Interned::default())
+}
+
+/// `text` as a name, converted once.
+pub(crate) fn name(text: &Text) -> &StringName {
+    interned(text).name.get_or_init(|| StringName::from(&string(text)))
+}
+
+/// `text` as a node path, converted once.
+pub(crate) fn node_path(text: &Text) -> &NodePath {
+    interned(text).path.get_or_init(|| NodePath::from(&string(text)))
+}
+
+/// The one or more names in a property path such as `position:x`, converted once.
+pub(crate) fn property_path(text: &Text) -> &[StringName] {
+    interned(text).parts.get_or_init(|| text.split(':').map(|part| StringName::from(&string(part))).collect())
+}
+
+/// `text` as Godot's string, which cannot hold a NUL.
+pub(crate) fn string(text: &str) -> GString {
+    if text.contains('\0') { GString::from(&text.replace('\0', "\u{fffd}")) } else { GString::from(text) }
+}
+
+/// An object for messages: `the Node2D "Player"`.
+pub(crate) fn describe(object: &Gd<Object>) -> String {
+    match object.clone().try_cast::<Node>() {
+        Ok(node) if !node.get_name().is_empty() => {
+            format!("the {} \"{}\"", node.get_class(), node.get_name())
+        }
+        _ => format!("the {}", object.get_class()),
+    }
+}
+
+#[inline]
+pub(crate) fn vec2(vector: Vector2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+#[inline]
+pub(crate) fn vec3(vector: Vector3) -> Vec3 {
+    Vec3::new(vector.x, vector.y, vector.z)
+}
+
+#[inline]
+pub(crate) fn vector2(vector: Vec2) -> Vector2 {
+    Vector2::new(vector.x, vector.y)
+}
+
+#[inline]
+pub(crate) fn vector3(vector: Vec3) -> Vector3 {
+    Vector3::new(vector.x, vector.y, vector.z)
+}

@@ -1,0 +1,224 @@
+//! Where nodes are.
+
+use glam::Vec3;
+use godot::classes::{CanvasItem, Control};
+use godot::prelude::*;
+use luny_core::engine::{Rotation, Space, Target, Transforms};
+use luny_core::{ObjectId, Point};
+
+use super::GodotEngine;
+use super::binds::{Part, Placed};
+use super::handles::{self, vec2, vec3, vector2, vector3};
+
+/// What `Node2D` makes of a zero scale. `Node3D` would keep it, and then fail to invert its transform.
+const SMALLEST_SCALE: f32 = 1e-5;
+
+impl GodotEngine {
+    #[inline]
+    fn placed(&self, target: Target) -> Option<Placed> {
+        match target {
+            Target::Host(host) => self.binds.host(host).or_else(|| self.departed(target)),
+            Target::Object(object) => self.binds.object(object),
+        }
+    }
+
+    #[cold]
+    fn departed(&self, target: Target) -> Option<Placed> {
+        self.binds.object(self.node_of(target)?)
+    }
+
+    fn node_of(&self, target: Target) -> Option<ObjectId> {
+        match target {
+            Target::Host(host) => self.hosts.host(host),
+            Target::Object(object) => Some(object),
+        }
+    }
+
+    /// The node, and the part that holds its position in `space`.
+    #[inline]
+    fn locate(&self, target: Target, space: Space) -> Option<(Placed, Part)> {
+        if let Target::Host(host) = target
+            && let Some(node) = self.binds.host(host)
+        {
+            return Some((node, if space == Space::World { Part::WorldPosition } else { Part::Position }));
+        }
+        let node = self.placed(target)?;
+        let is_world = space == Space::World && self.binds.is_inside_tree(node);
+        Some((node, if is_world { Part::WorldPosition } else { Part::Position }))
+    }
+
+    #[inline]
+    fn write(&self, node: Placed, write: impl FnOnce()) {
+        if node.is_control() { self.closed(write) } else { write() }
+    }
+
+    /// Gives a node that is about to become a child of `parent` a world position and direction.
+    pub(super) fn place(
+        &self,
+        node: &Gd<Node>,
+        parent: &Gd<Node>,
+        position: Option<Point>,
+        facing: Option<Point>,
+    ) {
+        let target = Target::Object(handles::id_of(node));
+        let Some(own) = self.position(target, Space::Local) else { return };
+        let frame = Frame::of(node, Some(parent.clone()));
+        if let Some(position) = position.map(|position| frame.position(position.like(own))) {
+            self.set_position(target, Space::Local, if position.is_finite() { position } else { own });
+        }
+        if let Some(direction) = facing {
+            self.turn(target, &frame, direction.like(own));
+        }
+    }
+
+    fn turn(&self, target: Target, frame: &Frame, direction: Point) {
+        let Some(scale) = self.scale(target) else { return };
+        // A negative scale has turned the forward axis round already.
+        let rotation = match frame.direction(direction) {
+            Point::Flat(direction) => (direction * scale.flat().x.signum())
+                .try_normalize()
+                .map(|forward| Rotation::Flat(forward.to_angle())),
+            Point::Solid(direction) => {
+                (direction * scale.solid().z.signum()).try_normalize().map(|forward| {
+                    let up = frame.direction(Point::Solid(Vec3::Y)).solid();
+                    Rotation::Solid(looking_along(forward, up, self.node_of(target).and_then(handles::get)))
+                })
+            }
+        };
+        if let Some(rotation) = rotation {
+            self.set_rotation(target, rotation);
+        }
+    }
+}
+
+/// The Euler angles, in `node`'s own order, that turn -Z to `forward`.
+fn looking_along(forward: Vec3, up: Vec3, node: Option<Gd<Node3D>>) -> Vec3 {
+    let level = forward.cross(up);
+    let right =
+        if level.length() > 1e-4 * up.length() { level } else { Vec3::X.reject_from_normalized(forward) };
+    let right = right.normalize_or(forward.any_orthonormal_vector());
+    let basis = Basis::from_cols(vector3(right), vector3(right.cross(forward)), vector3(-forward));
+    vec3(basis.get_euler_with(node.map_or(EulerOrder::YXZ, |node| node.get_rotation_order())))
+}
+
+/// Takes world coordinates into the space that a node's position is in.
+struct Frame {
+    flat: Transform2D,
+    solid: Transform3D,
+}
+
+impl Frame {
+    fn of(node: &Gd<Node>, parent: Option<Gd<Node>>) -> Self {
+        let mut frame = Self { flat: Transform2D::IDENTITY, solid: Transform3D::IDENTITY };
+        let Some(parent) = parent.filter(|parent| parent.is_inside_tree()) else { return frame };
+        // A parent of zero scale has no inverse, and counts as none.
+        if let (Ok(item), Ok(parent)) =
+            (node.clone().try_cast::<CanvasItem>(), parent.clone().try_cast::<CanvasItem>())
+        {
+            let world = parent.get_global_transform();
+            if !item.is_set_as_top_level() && world.determinant().is_normal() {
+                frame.flat = world.affine_inverse();
+            }
+        } else if let (Ok(node), Ok(parent)) =
+            (node.clone().try_cast::<Node3D>(), parent.try_cast::<Node3D>())
+        {
+            let world = parent.get_global_transform();
+            if !node.is_set_as_top_level() && world.basis.determinant().is_normal() {
+                frame.solid = world.affine_inverse();
+            }
+        }
+        frame
+    }
+
+    fn position(&self, position: Point) -> Point {
+        match position {
+            Point::Flat(position) => Point::Flat(vec2(self.flat * vector2(position))),
+            Point::Solid(position) => Point::Solid(vec3(self.solid * vector3(position))),
+        }
+    }
+
+    fn direction(&self, direction: Point) -> Point {
+        match direction {
+            Point::Flat(direction) => Point::Flat(vec2(self.flat.basis_xform(vector2(direction)))),
+            Point::Solid(direction) => Point::Solid(vec3(self.solid.basis * vector3(direction))),
+        }
+    }
+}
+
+impl Transforms for GodotEngine {
+    #[inline]
+    fn position(&self, target: Target, space: Space) -> Option<Point> {
+        match (self.locate(target, space), target) {
+            (Some((node, part)), _) if space == Space::Local || part == Part::WorldPosition => {
+                Some(self.binds.part(node, part))
+            }
+            (_, Target::Host(host)) if space == Space::World => self.hosts.kept(host)?.position,
+            (located, _) => located.map(|(node, part)| self.binds.part(node, part)),
+        }
+    }
+
+    #[inline]
+    fn set_position(&self, target: Target, space: Space, position: Point) {
+        if let Some((node, part)) = self.locate(target, space) {
+            self.write(node, || self.binds.set_part(node, part, position));
+        }
+    }
+
+    #[inline]
+    fn rotation(&self, target: Target) -> Option<Rotation> {
+        self.placed(target).map(|node| self.binds.rotation(node))
+    }
+
+    #[inline]
+    fn set_rotation(&self, target: Target, rotation: Rotation) {
+        if let Some(node) = self.placed(target) {
+            self.write(node, || self.binds.set_rotation(node, rotation));
+        }
+    }
+
+    fn scale(&self, target: Target) -> Option<Point> {
+        self.placed(target).map(|node| self.binds.part(node, Part::Scale))
+    }
+
+    fn set_scale(&self, target: Target, scale: Point) {
+        let scale = match scale {
+            Point::Solid(scale) => Point::Solid(scale.abs().max(Vec3::splat(SMALLEST_SCALE)).copysign(scale)),
+            flat => flat,
+        };
+        if let Some(node) = self.placed(target) {
+            self.write(node, || self.binds.set_part(node, Part::Scale, scale));
+        }
+    }
+
+    fn forward(&self, target: Target) -> Option<Point> {
+        if let Target::Host(host) = target
+            && let Some(kept) = self.hosts.kept(host)
+        {
+            return kept.forward;
+        }
+        forward_of(handles::get(self.node_of(target)?)?)
+    }
+
+    fn face(&self, target: Target, direction: Point) {
+        if let Some(node) = self.node_of(target).and_then(handles::get::<Node>) {
+            self.turn(target, &Frame::of(&node, node.get_parent()), direction);
+        }
+    }
+}
+
+pub(super) fn forward_of(node: Gd<Node>) -> Option<Point> {
+    let is_in_tree = node.is_inside_tree();
+    let flat = |item: Gd<CanvasItem>| {
+        let transform = if is_in_tree { item.get_global_transform() } else { item.get_transform() };
+        Some(Point::Flat(vec2(transform.a).normalize_or(glam::Vec2::X)))
+    };
+    match_class! { node,
+        node @ Node2D => flat(node.upcast()),
+        node @ Node3D => {
+            let transform = if is_in_tree { node.get_global_transform() } else { node.get_transform() };
+            Some(Point::Solid((-vec3(transform.basis.col_c())).normalize_or(Vec3::NEG_Z)))
+        },
+        node @ Control => flat(node.upcast()),
+        _ => None,
+    }
+}

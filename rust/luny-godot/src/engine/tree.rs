@@ -1,0 +1,212 @@
+//! The tree of nodes and the game as a whole.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+use godot::classes::node::ProcessMode;
+use godot::classes::{Engine, Viewport};
+use godot::prelude::*;
+use luny_core::engine::{EngineError, EngineResult, Spawn, Tree};
+use luny_core::{ObjectId, Text, Value};
+
+use super::handles::{self, id_of};
+use super::{GodotEngine, hosts, raw};
+use crate::behaviour::LunyBehaviour;
+
+/// Where a disabled node keeps the process mode that it had. The inspector hides a name that starts so.
+const FORMER_MODE: &str = "_luny_process_mode";
+
+fn node(id: ObjectId) -> Option<Gd<Node>> {
+    handles::get(id)
+}
+
+/// The node for an action that only nodes have, or `None` if it is gone.
+fn node_for(action: &str, id: ObjectId) -> EngineResult<Option<Gd<Node>>> {
+    let refuse =
+        |object| EngineError::new(format!("only a node can be {action}, not {}", handles::describe(&object)));
+    handles::get::<Object>(id).map(|object| object.try_cast().map_err(refuse)).transpose()
+}
+
+/// `node`, its parent, and so on.
+pub(crate) fn ancestry(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node), |node| node.get_parent())
+}
+
+pub(crate) fn will_be_freed(node: Gd<Node>) -> bool {
+    ancestry(node).any(|node| node.is_queued_for_deletion())
+}
+
+impl GodotEngine {
+    #[inline]
+    pub(super) fn is_doomed(&self, object: ObjectId) -> bool {
+        let doomed = self.doomed.borrow();
+        !doomed.is_empty() && doomed.contains(&object)
+    }
+
+    /// Forgets the doomed nodes that have been freed, or moved out of harm's way.
+    pub(crate) fn review_doomed(&self) {
+        self.doomed.borrow_mut().retain(|id| node(*id).is_some_and(will_be_freed));
+    }
+
+    fn switch(&self, id: ObjectId, enabled: bool) {
+        if let Some(node) = node(id) {
+            let (mut node, visible) = (node.to_variant(), StringName::from("visible"));
+            self.closed(|| raw::set_named(&mut node, &visible, &enabled.to_variant()));
+        }
+        let Some(mut node) = node(id) else { return };
+        let mode = match (node.get_process_mode(), enabled) {
+            (ProcessMode::DISABLED, true) if node.has_meta(FORMER_MODE) => {
+                let former = node.get_meta(FORMER_MODE);
+                node.remove_meta(FORMER_MODE);
+                former.try_to().unwrap_or(ProcessMode::INHERIT)
+            }
+            (ProcessMode::DISABLED, true) => ProcessMode::INHERIT,
+            (ProcessMode::DISABLED, false) | (_, true) => return,
+            (ProcessMode::INHERIT, false) => ProcessMode::DISABLED,
+            (former, false) => {
+                node.set_meta(FORMER_MODE, &former.to_variant());
+                ProcessMode::DISABLED
+            }
+        };
+        self.closed(|| node.set_process_mode(mode));
+    }
+}
+
+impl Tree for GodotEngine {
+    fn name(&self, object: ObjectId) -> Option<String> {
+        Some(match handles::get::<Object>(object)?.try_cast::<Node>() {
+            Ok(node) => node.get_name().to_string(),
+            Err(object) => object.get_class().to_string(),
+        })
+    }
+
+    fn path(&self, id: ObjectId) -> Option<String> {
+        node(id).filter(|node| node.is_inside_tree()).map(|node| node.get_path().to_string())
+    }
+
+    fn path_between(&self, from: ObjectId, to: ObjectId) -> Option<String> {
+        let (from, to) = (node(from)?, node(to)?);
+        (ancestry(from.clone()).last() == ancestry(to.clone()).last())
+            .then(|| from.get_path_to(&to).to_string())
+    }
+
+    fn node_at(&self, from: Option<ObjectId>, path: &Text) -> Option<ObjectId> {
+        let path = handles::node_path(path);
+        let from = match from {
+            Some(from) if !path.is_absolute() => node(from)?,
+            _ => Some(self.root.clone()).filter(|root| root.is_inside_tree())?,
+        };
+        from.get_node_or_null(path).as_ref().map(id_of)
+    }
+
+    fn parent(&self, id: ObjectId) -> Option<ObjectId> {
+        let node = node(id)?;
+        node.get_parent().as_ref().map(id_of).or_else(|| {
+            let mut behaviours = hosts::behaviour_nodes(&node).into_iter();
+            behaviours.find_map(|behaviour| self.hosts.kept(LunyBehaviour::id(&behaviour)?)?.parent)
+        })
+    }
+
+    fn children(&self, id: ObjectId) -> Vec<ObjectId> {
+        let children = node(id).map(|node| node.get_children()).unwrap_or_default();
+        let others = children.iter_shared().filter_map(|child| child.try_cast::<LunyBehaviour>().err());
+        others.map(|child| id_of(&child)).collect()
+    }
+
+    fn find_child(&self, id: ObjectId, name: &Text) -> Option<ObjectId> {
+        let mut parents = VecDeque::from([node(id)?]);
+        while let Some(parent) = parents.pop_front() {
+            for child in parent.get_children().iter_shared() {
+                if child.get_name() == *handles::name(name) {
+                    return Some(id_of(&child));
+                }
+                parents.push_back(child);
+            }
+        }
+        None
+    }
+
+    fn current_scene(&self) -> Option<ObjectId> {
+        Some(id_of(&self.scene()))
+    }
+
+    fn is_in_group(&self, id: ObjectId, group: &Text) -> bool {
+        node(id).is_some_and(|node| node.is_in_group(handles::name(group)))
+    }
+
+    fn group_size(&self, group: &Text) -> usize {
+        self.tree.get_node_count_in_group(handles::name(group)) as usize
+    }
+
+    fn group_members(&self, group: &Text, members: &mut Vec<ObjectId>) {
+        let nodes = self.tree.get_nodes_in_group(handles::name(group)).upcast_any_array();
+        members.extend(
+            nodes.iter_shared().filter_map(|node| node.object_id_unchecked()).map(handles::from_instance_id),
+        );
+    }
+
+    fn spawn(&self, request: &Spawn<'_>) -> EngineResult<Option<ObjectId>> {
+        self.spawn_scene(request)
+    }
+
+    fn destroy(&self, id: ObjectId) -> EngineResult {
+        let Some(mut top) = node_for("destroyed", id)? else { return Ok(()) };
+        if top == self.root {
+            return Err(EngineError::new("the root cannot be destroyed; App.Quit() ends the game"));
+        }
+        if !top.is_queued_for_deletion() {
+            top.queue_free();
+        }
+        let (mut unvisited, mut behaviours) = (vec![top], Vec::new());
+        while let Some(node) = unvisited.pop() {
+            for index in (0..node.get_child_count_ex().include_internal(true).done()).rev() {
+                unvisited.extend(node.get_child_ex(index).include_internal(true).done());
+            }
+            if id_of(&node) != id {
+                self.doomed.borrow_mut().insert(id_of(&node));
+            }
+            let behaviour = node.try_cast().ok().and_then(|node| LunyBehaviour::id(&node));
+            behaviours.extend(behaviour.and_then(|behaviour| self.hosts.behaviour(behaviour)));
+        }
+        self.touch();
+        behaviours.iter().for_each(|behaviour| behaviour.doom());
+        Ok(())
+    }
+
+    fn set_enabled(&self, id: ObjectId, enabled: bool) -> EngineResult {
+        if node_for(if enabled { "enabled" } else { "disabled" }, id)?.is_some() {
+            self.change(move |engine| engine.switch(id, enabled));
+        }
+        Ok(())
+    }
+
+    fn is_paused(&self) -> bool {
+        self.tree.is_paused()
+    }
+
+    fn set_paused(&self, paused: bool) {
+        self.closed(|| self.tree().set_pause(paused));
+    }
+
+    fn time_scale(&self) -> f64 {
+        Engine::singleton().get_time_scale()
+    }
+
+    fn set_time_scale(&self, scale: f64) {
+        Engine::singleton().set_time_scale(scale);
+        self.touch();
+    }
+
+    fn load_scene(&self, scene: Option<&Value>) -> EngineResult {
+        self.change_scene(scene)
+    }
+
+    fn quit(&self) {
+        self.tree().quit();
+    }
+
+    fn screen_size(&self) -> Vec2 {
+        let root = Some(self.root.clone()).filter(|root| root.is_inside_tree()).map(Gd::cast::<Viewport>);
+        root.map_or(Vec2::ZERO, |root| handles::vec2(root.get_visible_rect().size))
+    }
+}

@@ -1,0 +1,177 @@
+//! Feeds Godot's input to the input service.
+//!
+//! Events say which device did what, and in which order. `Input.action_press` sends none, and neither does
+//! Godot when it lets go of an action by itself, so the actions in use are polled as well.
+
+use std::cell::RefCell;
+
+use godot::classes::{
+    Engine, Input, InputEvent, InputEventAction, InputEventJoypadButton, InputEventJoypadMotion,
+    InputEventKey, InputEventMouseButton, InputMap,
+};
+use godot::global::Key;
+use godot::prelude::*;
+use luny_core::Text;
+use luny_core::input::{Beat, Device, InputService, Source};
+use rustc_hash::FxHashMap;
+
+use crate::engine::handles;
+
+const ACTION_PRESS: Source = Source { device: Device::Code, code: 0 };
+
+/// The kinds of [`Source`] on one device.
+#[derive(Clone, Copy)]
+enum Kind {
+    Key = 1,
+    MouseButton,
+    PadButton,
+    PadAxis,
+    Action,
+}
+
+/// What is known of Godot's own state of an action.
+#[derive(Clone, Copy, Default)]
+struct Watch {
+    is_down: bool,
+    /// The physics step in which Godot may call a press that has been fed "just pressed", at the latest.
+    fed_until: Option<u64>,
+}
+
+/// An event that holds an action, kept to notice when its binding is removed.
+struct Hold {
+    action: Text,
+    source: Source,
+    event: Gd<InputEvent>,
+}
+
+#[derive(Default)]
+pub(super) struct InputFeed {
+    watches: RefCell<FxHashMap<Text, Watch>>,
+    holds: RefCell<Vec<Hold>>,
+}
+
+impl InputFeed {
+    pub fn take(&self, service: &InputService, event: &Gd<InputEvent>) {
+        let Some(source) = source_of(event) else { return };
+        let motion = event.clone().try_cast::<InputEventJoypadMotion>().ok();
+        if motion.is_none() && !event.is_pressed() {
+            // By source, because the modifiers or the bindings may have changed since the press.
+            self.release(service, |_, other| other == source);
+        }
+        let map = InputMap::singleton();
+        for name in map.get_actions().iter_shared().filter(|name| map.event_is_action(event, name)) {
+            let action = Text::from(name.to_string());
+            let raw = match (&motion, event.clone().try_cast::<InputEventAction>()) {
+                (Some(motion), _) => tilt(motion, &name),
+                _ if !event.is_pressed() => 0.0,
+                (_, Ok(event)) => with_dead_zone(event.get_strength(), &name),
+                _ => 1.0,
+            };
+            let mut watches = self.watches.borrow_mut();
+            let watch = watches.entry(action.clone()).or_default();
+            watch.is_down = Input::singleton().is_action_pressed(&name);
+            if raw > 0.0 {
+                watch.fed_until = Some(Engine::singleton().get_physics_frames() + 1);
+            }
+            if !event.is_echo() {
+                self.hold(&action, source, (raw > 0.0).then_some(event));
+                service.feed(&action, source, raw);
+            }
+        }
+    }
+
+    fn hold(&self, action: &Text, source: Source, event: Option<&Gd<InputEvent>>) {
+        let mut holds = self.holds.borrow_mut();
+        match (holds.iter().position(|hold| hold.source == source && hold.action == *action), event) {
+            (Some(index), None) => drop(holds.swap_remove(index)),
+            // The game may change its event object and send it again.
+            (None, Some(event)) => {
+                holds.push(Hold { action: action.clone(), source, event: event.duplicate_resource() })
+            }
+            _ => {}
+        }
+    }
+
+    fn release(&self, service: &InputService, is_meant: impl Fn(&Text, Source) -> bool) {
+        self.holds.borrow_mut().retain(|hold| !is_meant(&hold.action, hold.source));
+        service.release(is_meant);
+    }
+
+    pub fn unplug(&self, service: &InputService, pad: u32) {
+        self.release(service, |_, source| source.device == Device::Gamepad(pad));
+    }
+
+    pub fn poll(&self, service: &InputService, beat: Beat) {
+        let map = InputMap::singleton();
+        self.holds.borrow_mut().retain(|hold| {
+            let name = handles::name(&hold.action);
+            let is_bound = map.has_action(name) && map.event_is_action(&hold.event, name);
+            if !is_bound {
+                service.release(|action, source| *action == hold.action && source == hold.source);
+            }
+            is_bound
+        });
+        for action in (0..).map_while(|index| service.watched_action(index)) {
+            self.poll_action(service, &action, beat, map.has_action(handles::name(&action)));
+        }
+    }
+
+    fn poll_action(&self, service: &InputService, action: &Text, beat: Beat, exists: bool) {
+        let (input, name) = (Input::singleton(), handles::name(action));
+        let mut watches = self.watches.borrow_mut();
+        let watch = watches.entry(action.clone()).or_default();
+        let is_down = exists && input.is_action_pressed(name);
+        let was_down = std::mem::replace(&mut watch.is_down, is_down);
+        // A physics step sees each of Godot's presses exactly once. A frame misses those made late in a frame.
+        let is_fresh = exists && beat == Beat::Step && input.is_action_just_pressed(name);
+        let step = || Engine::singleton().get_physics_frames();
+        let is_device = |source: Source| source.device != Device::Test;
+
+        if is_down && !was_down && !service.is_held_by(action, is_device) {
+            watch.fed_until = Some(step() + u64::from(!is_fresh));
+            service.feed(action, ACTION_PRESS, with_dead_zone(input.get_action_strength(name), name));
+        } else if is_down && service.is_held_by(action, |source| source == ACTION_PRESS) {
+            service.feed(action, ACTION_PRESS, with_dead_zone(input.get_action_strength(name), name));
+        } else if !is_down && service.is_held_by(action, is_device) {
+            self.release(service, |other, source| other == action && is_device(source));
+        } else if !is_down && is_fresh && watch.fed_until.is_none_or(|until| until < step()) {
+            service.feed(action, ACTION_PRESS, 1.0);
+            service.feed(action, ACTION_PRESS, 0.0);
+        }
+    }
+}
+
+/// The raw strength that is `strength` once the action's dead zone has been taken off.
+fn with_dead_zone(strength: f32, action: &StringName) -> f32 {
+    let dead_zone = InputMap::singleton().action_get_deadzone(action);
+    (dead_zone + strength.clamp(0.0, 1.0) * (1.0 - dead_zone)).max(f32::MIN_POSITIVE)
+}
+
+/// How far the stick leans the way that `action` is bound. A motion matches the actions of both directions.
+fn tilt(motion: &Gd<InputEventJoypadMotion>, action: &StringName) -> f32 {
+    let bindings = InputMap::singleton().action_get_events(action);
+    let axes = bindings.iter_shared().filter_map(|binding| binding.try_cast::<InputEventJoypadMotion>().ok());
+    axes.filter(|binding| {
+        binding.get_axis() == motion.get_axis() && [-1, motion.get_device()].contains(&binding.get_device())
+    })
+    .map(|binding| motion.get_axis_value() * binding.get_axis_value().signum())
+    .fold(0.0, f32::max)
+}
+
+/// The keyboard and the first gamepad both have the device number 0, so the class decides.
+fn source_of(event: &Gd<InputEvent>) -> Option<Source> {
+    let pad = u32::try_from(event.get_device()).map_or(Device::Code, Device::Gamepad);
+    let (device, kind, number) = match_class! { event.clone(),
+        key @ InputEventKey => {
+            let codes = [key.get_physical_keycode(), key.get_keycode(), key.get_key_label()];
+            let code = codes.into_iter().find(|code| *code != Key::NONE)?;
+            (Device::KeyboardAndMouse, Kind::Key, code.ord() | key.get_location().ord() << 28)
+        },
+        button @ InputEventMouseButton => (Device::KeyboardAndMouse, Kind::MouseButton, button.get_button_index().ord()),
+        button @ InputEventJoypadButton => (pad, Kind::PadButton, button.get_button_index().ord()),
+        motion @ InputEventJoypadMotion => (pad, Kind::PadAxis, motion.get_axis().ord()),
+        action @ InputEventAction => (pad, Kind::Action, action.get_action().hash_u32().cast_signed()),
+        _ => return None,
+    };
+    Some(Source { device, code: (kind as u64) << 32 | u64::from(number.cast_unsigned()) })
+}

@@ -1,0 +1,65 @@
+//! What happens as Godot loads and unloads the library.
+#![allow(unsafe_code)]
+
+use std::env;
+
+use godot::init::is_editor_hint;
+use godot::prelude::*;
+
+use crate::runtime::{self, Runtime};
+use crate::singleton::Luny;
+use crate::{logging, script};
+
+/// Sets Luny up. Call it from `ExtensionLibrary::on_stage_init`, for every stage.
+pub fn on_stage_init(stage: InitStage) {
+    match stage {
+        InitStage::Core => allow_docs_in_exports(),
+        InitStage::Scene => {
+            logging::install();
+            script::register_formats();
+            Luny::register();
+        }
+        InitStage::MainLoop if !is_editor_hint() => Runtime::start(),
+        _ => {}
+    }
+}
+
+/// Takes Luny down. Call it from `ExtensionLibrary::on_stage_deinit`, for every stage.
+pub fn on_stage_deinit(stage: InitStage) {
+    match stage {
+        InitStage::MainLoop => runtime::release(),
+        InitStage::Scene => {
+            runtime::release();
+            Luny::unregister();
+            script::unregister_formats();
+        }
+        _ => {}
+    }
+}
+
+/// One library serves the editor and exported games, so the help pages in it are no mistake to warn about.
+/// gdext offers only this variable to say so.
+fn allow_docs_in_exports() {
+    const SUPPRESSED: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    if !godot::classes::Os::singleton().has_feature("editor") {
+        let others = env::var(SUPPRESSED).unwrap_or_default();
+        // SAFETY: no game code runs yet, and Godot's own threads are waiting for their first work.
+        unsafe { env::set_var(SUPPRESSED, format!("RegisterDocsInExport,{others}")) };
+    }
+}
+
+#[cfg(feature = "entry")]
+struct Addon;
+
+// SAFETY: Luny keeps to gdext's rules for objects, and runs scripts on the main thread alone.
+#[cfg(feature = "entry")]
+#[gdextension(entry_symbol = luny_init)]
+unsafe impl ExtensionLibrary for Addon {
+    fn on_stage_init(stage: InitStage) {
+        on_stage_init(stage);
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        on_stage_deinit(stage);
+    }
+}

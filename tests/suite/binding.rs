@@ -1,0 +1,58 @@
+//! What only Godot has: GDScript subclasses, inspector properties, threads, files and live edits.
+//!
+//! Each script in `tests/godot/binding` holds several tests, and reports a failed one as an error.
+
+use luny_tests::{Project, Run};
+
+#[track_caller]
+fn run(script: &str, expected_messages: &[&str]) -> Run {
+    let project = Project::fixture("binding");
+    let count = project.read(script).matches("\nfunc test_").count();
+    let run = project.godot(&["--script", script]).verbose().expecting(expected_messages).run();
+    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
+    run
+}
+
+#[test]
+fn subclasses_and_re_entry() {
+    let expected = [
+        "the event \"early\" is lost",
+        "load_state: the behaviour has not entered the tree yet",
+        "start_coroutine: ",
+        "get_state: ",
+    ];
+    assert!(run("subclasses.gd", &expected).lines().contains(&"the camera is gone"));
+}
+
+#[test]
+fn variables_and_values() {
+    run("variables.gd", &["at: Luny (<script>:1)"]);
+}
+
+#[test]
+fn threads() {
+    run(
+        "threads.gd",
+        &["get_var works only on the main thread", "Luny.set_global works only on the main thread"],
+    );
+}
+
+#[test]
+fn live_edits() {
+    run("live_edit.gd", &["misspelt"]);
+}
+
+#[test]
+fn states_survive_json() {
+    run("states.gd", &["load_state: "]);
+}
+
+#[test]
+fn files_as_people_save_them() {
+    let expected = [
+        "is not saved: it is not UTF-8",
+        "the scene \"twin\" could be \"res://a/twin.tscn\" or \"res://b/twin.tscn\"",
+        "there is no scene \"BigRok\"; did you mean \"big_rock\"?",
+    ];
+    run("files.gd", &expected);
+}
