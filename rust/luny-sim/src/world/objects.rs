@@ -1,0 +1,119 @@
+//! Objects as scripts see them, and signals.
+
+use std::rc::{Rc, Weak};
+
+use luny_core::engine::{Connection, EngineResult, Objects, Presence};
+use luny_core::{ObjectId, Text, Value, suggest};
+use smallvec::SmallVec;
+
+use super::node_data::{Fate, named};
+use super::{World, refuse};
+
+type Callback = Rc<dyn Fn(&[Value])>;
+
+/// Owned by the connection alone, so that dropping that ends it.
+pub(super) struct Listener(Callback);
+
+impl World {
+    /// Emits a signal, if the node has it.
+    pub(super) fn emit(&self, node: ObjectId, signal: &str, arguments: &[Value]) {
+        let listeners = self.read(node, |data| {
+            named(&data.signals, signal).into_iter().flatten().cloned().collect::<SmallVec<[_; 8]>>()
+        });
+        for listener in listeners.iter().flatten().filter_map(Weak::upgrade) {
+            self.closed(|| (listener.0)(arguments));
+        }
+    }
+
+    fn require_signal(&self, node: ObjectId, signal: &str) -> EngineResult {
+        if self.is(node, |data| !data.kind.has_signal(signal) && named(&data.signals, signal).is_none()) {
+            return refuse(format!("{} has no signal \"{signal}\"", self.describe(node)));
+        }
+        Ok(())
+    }
+}
+
+impl Objects for World {
+    fn presence(&self, object: ObjectId) -> Presence {
+        let nodes = self.nodes.borrow();
+        match nodes.get(object).map(|data| data.fate) {
+            None => Presence::Gone,
+            Some(Fate::Queued) => Presence::Doomed,
+            _ if nodes.lineage(object).any(|(_, data)| data.fate == Fate::Destroyed) => Presence::Doomed,
+            _ => Presence::Alive,
+        }
+    }
+
+    fn revision(&self) -> u64 {
+        self.revision.get()
+    }
+
+    fn property(&self, object: ObjectId, name: &Text) -> EngineResult<Value> {
+        if self.is(object, |_| true) { self.read_property(object, name) } else { Ok(Value::Null) }
+    }
+
+    fn set_property(&self, object: ObjectId, name: &Text, value: &Value) -> EngineResult {
+        if self.is(object, |_| true) {
+            self.closed(|| self.write_property(object, name, value))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn call(&self, object: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value> {
+        if !self.is(object, |_| true) {
+            return Ok(Value::Null);
+        }
+        match self.call_if_defined(object, method, arguments) {
+            Some(result) => Ok(result),
+            None => self.closed(|| self.call_built_in(object, method, arguments)),
+        }
+    }
+
+    fn emit_signal(&self, object: ObjectId, signal: &Text, arguments: &[Value]) -> EngineResult {
+        self.require_signal(object, signal)?;
+        self.emit(object, signal, arguments);
+        Ok(())
+    }
+
+    fn define_signal(&self, object: ObjectId, signal: &Text) {
+        self.write(object, |data| {
+            if named(&data.signals, signal).is_none() {
+                data.signals.push((signal.clone(), Vec::new()));
+            }
+        });
+    }
+
+    fn connect(&self, object: ObjectId, signal: &Text, listener: Callback) -> EngineResult<Connection> {
+        self.require_signal(object, signal)?;
+        self.define_signal(object, signal);
+        let listener = Rc::new(Listener(listener));
+        self.write(object, |data| {
+            for (_, listeners) in data.signals.iter_mut().filter(|(name, _)| name == signal) {
+                // Sweeping only before the list grows keeps connecting cheap.
+                if listeners.len() == listeners.capacity() {
+                    listeners.retain(|other| other.strong_count() > 0);
+                }
+                listeners.push(Rc::downgrade(&listener));
+            }
+        });
+        Ok(Box::new(listener))
+    }
+
+    fn singleton(&self, name: &Text) -> EngineResult<Value> {
+        match self.nodes.borrow().by_name.get(&(self.root, name.clone())) {
+            Some(&node) => Ok(node.into()),
+            None => refuse(format!("there is no singleton or autoload \"{name}\"")),
+        }
+    }
+
+    fn constant(&self, name: &Text) -> EngineResult<Value> {
+        let constants = self.constants.borrow();
+        let unknown = || format!("there is no constant \"{name}\"{}", suggest::hint(name, constants.keys()));
+        constants.get(name).cloned().map_or_else(|| refuse(unknown()), Ok)
+    }
+
+    fn decode(&self, encoded: &str) -> EngineResult<Value> {
+        refuse(format!("the simulated engine has no value like {encoded}"))
+    }
+}

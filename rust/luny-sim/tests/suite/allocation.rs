@@ -1,0 +1,113 @@
+//! Steady frames allocate nothing.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+use luny_sim::{Blueprint, Kind, Sim, Vec2};
+
+thread_local! {
+    /// For each thread, since other tests run beside these.
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every request goes unchanged to the system's allocator. Growing a block goes through `alloc`.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations_in(work: impl FnOnce()) -> u64 {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+/// Runs twenty instances of a script in each dimension, with buttons going down and up. The script
+/// must count in `GVar["work"]`, which shows that it ran in the frames that were measured.
+#[track_caller]
+fn assert_steady(script: &str) {
+    let sim = Sim::new();
+    sim.add_actions(["fire", "move_left", "move_right", "move_up", "move_down"]);
+    sim.add(Blueprint::new("Player", Kind::Node2D).group("player").set("position", Vec2::splat(50.0)));
+    for kind in [Kind::Node2D, Kind::Node3D] {
+        let mob = Blueprint::new("Mob", kind).script(script).child(Blueprint::new("Gun", kind));
+        (0..20).for_each(|_| drop(sim.add(mob.clone())));
+    }
+    let play = || {
+        for _ in 0..10 {
+            ["fire", "move_left"].into_iter().for_each(|action| sim.press(action));
+            sim.frames(7);
+            ["fire", "move_left"].into_iter().for_each(|action| sim.release(action));
+            sim.frames(5);
+        }
+    };
+    play();
+    let work = sim.global("work");
+    assert_eq!(allocations_in(play), 0);
+    assert_ne!(sim.global("work"), work);
+    assert_eq!(sim.take_log(), [""; 0]);
+}
+
+#[test]
+fn the_counter_sees_a_new_block_and_a_growing_one() {
+    assert_eq!(allocations_in(|| black_box(vec![0_u8]).reserve(100)), 2);
+}
+
+#[test]
+fn numbers_and_branches() {
+    assert_steady(
+        r#"var a = Var.Define("a", 1); var v = Var.Define("v", Vector2(1, 0))
+           On.Heartbeat(For(3).Do(a = (a * 7 + Loop.Counter) % 11), v = v.Rotated(Random.Range(0, 1)).Normalized)
+           On.Update(If(a > 5 && v.X > 0).Then(a = Math.Clamp(a, 0, 5)).Else(GVar["work"].Inc()))
+           On.Change(a).Do(GVar["work"] += Time.Delta)"#,
+    );
+}
+
+#[test]
+fn transforms() {
+    assert_steady(
+        r#"var player = Get.First("player")
+           On.Update(Transform.Move(Vector2(1, 0), 5), Transform.Rotate(1), Transform.Position.Y += 1)
+           On.Update(Transform.MoveTowards(player, 9), Transform.LookAt(player), Get.Child("Gun").Transform.Rotate(1))
+           On.LateUpdate(GVar["work"] += Self.DistanceTo(player) + Self["position:x"])"#,
+    );
+}
+
+#[test]
+fn input() {
+    assert_steady(
+        r#"On.Input("Move").Do(Transform.Move(Input.Direction(), 100))
+           On.Input("Fire").Pressed(GVar["work"].Inc()).Held(GVar["work"] += Input.Value()).Released()
+           When.Input("Fire").Do(GVar["work"].Inc())
+           On.Heartbeat(If(Input.IsPressed("Fire")).Then(GVar["work"] += Input.Magnitude("Move")))"#,
+    );
+}
+
+#[test]
+fn timers_and_coroutines() {
+    assert_steady(
+        r#"var work = GVar["work"].Inc()
+           var fuse = Coroutine("fuse").For(.1).Seconds().OnUpdate(work).Elapsed(work).Stopped(work)
+           var never = Timer("never").In(9).Minutes().Do(work)
+           Timer("often").Every(Random.Range(10, 90)).Milliseconds().Do(work, never.Start())
+           Timer("steps").Every(9).Heartbeats().Do(fuse.Start(), fuse.TimeScale(2))
+           Every(3).Frames().Staggered().Do(work)"#,
+    );
+}
+
+#[test]
+fn events() {
+    assert_steady(r#"On.Update(Self.Send("ping", 1)); On.Event("ping").Do(GVar["work"] += Event.Value)"#);
+}

@@ -1,0 +1,4 @@
+//! The input service, as a module sees it.
+
+mod examples;
+mod model;

@@ -1,0 +1,22 @@
+//! The tests that run on the simulated engine, one module a topic.
+
+mod allocation;
+mod engine;
+mod input;
+mod modules;
+mod scenarios;
+mod timers;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Settings under which a property test tries the same cases in every run. `PROPTEST_CASES` and
+/// `PROPTEST_RNG_SEED` ask for others.
+fn seeded(cases: u32) -> Config {
+    let given = Config::default();
+    Config {
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { cases },
+        rng_seed: if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed },
+        failure_persistence: None,
+        ..given
+    }
+}
