@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `adapter`, `runtime` | Start the modules, and hand them Godot's frames, scenes and input. |
 //! | `behaviour`, `script`, `module`, `singleton` | The classes that users meet. |
+//! | `editor`, `debug` | The native half of the editor tools, and the game's side of the debugger. |
 //! | `engine` | The engine traits of `luny-core`. |
 //! | `cli`, `editor` | The `check` and `test` commands and the editor's tools, behind the feature `editor`. |
 //! | `logging`, `stages` | Godot's output, and loading and unloading the library. |
@@ -16,6 +17,8 @@ mod adapter;
 mod behaviour;
 #[cfg(feature = "editor")]
 mod cli;
+#[cfg(feature = "editor")]
+mod debug;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;

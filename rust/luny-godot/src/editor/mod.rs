@@ -1,3 +1,6 @@
-//! What Luny adds to the editor.
+//! Luny inside Godot's editor. The screens are the GDScript in `addons/luny/editor/`.
 
 mod export;
+mod plugin;
+mod service;
+pub(crate) mod warnings;

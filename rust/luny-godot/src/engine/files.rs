@@ -27,12 +27,15 @@ impl Asset for AudioStream {
     const EXTENSIONS: &'static [&'static str] = &["wav", "ogg", "mp3"];
 }
 
+/// An [`Asset::NOUN`] and a name.
+type Request = (&'static str, Text);
+
 /// The project's files, listed once, and what each name has led to.
 #[derive(Default)]
 pub(crate) struct ProjectFiles {
     paths: OnceCell<Vec<String>>,
     /// Failures are kept too: thousands of instances may ask for one missing name in every frame.
-    loaded: RefCell<FxHashMap<(&'static str, Text), EngineResult<Gd<Resource>>>>,
+    loaded: RefCell<FxHashMap<Request, EngineResult<Gd<Resource>>>>,
 }
 
 impl ProjectFiles {

@@ -10,8 +10,8 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use crate::platform::Platform;
 use crate::workspace::{self, Profile, root};
@@ -24,7 +24,11 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub fn for_host() -> Result<PathBuf> {
     let platform = Platform::host()?;
     let zip = workspace::target_dir().join(format!("package/luny-{VERSION}-{}.zip", platform.tags()));
-    write(&zip, &[(platform, workspace::build_library(addon::PACKAGE, Profile::Release)?)])?;
+    write(
+        &zip,
+        &[(platform, workspace::build_library(addon::PACKAGE, Profile::Release)?)],
+        CompressionMethod::Deflated,
+    )?;
     Ok(zip)
 }
 
@@ -38,12 +42,12 @@ pub fn for_all() -> Result<PathBuf> {
         libraries.push((platform, library));
     }
     let zip = workspace::target_dir().join(format!("package/luny-{VERSION}.zip"));
-    write(&zip, &libraries)?;
+    write(&zip, &libraries, CompressionMethod::Deflated)?;
     Ok(zip)
 }
 
 /// Checks that each library is one Godot could load on its platform, and writes the package to `zip`.
-pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)]) -> Result<()> {
+pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)], compression: CompressionMethod) -> Result<()> {
     let mut contents = BTreeMap::new();
     for (platform, library) in libraries {
         let binaries = Binary::read(library)?;
@@ -61,9 +65,10 @@ pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)]) -> Result<()> {
     contents.insert("LICENSE".into(), fs::read(root().join("LICENSE"))?);
     contents.insert("THIRD-PARTY-NOTICES.txt".into(), notices::generate(&platforms)?.into());
 
+    let options = SimpleFileOptions::default().compression_method(compression);
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (file, bytes) in contents {
-        writer.start_file(format!("{}/{file}", addon::FOLDER), SimpleFileOptions::default())?;
+        writer.start_file(format!("{}/{file}", addon::FOLDER), options)?;
         writer.write_all(&bytes)?;
     }
     files::write(zip, writer.finish()?.into_inner())

@@ -1,0 +1,149 @@
+//! `test`: finds the tests and runs each in a Godot of its own, so that none can disturb another.
+
+use std::fs::{self, File};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use godot::classes::{Os, ProjectSettings, ResourceLoader};
+use godot::prelude::*;
+use luny_script::Script;
+
+use super::arguments::TestOptions;
+use super::trial::{self, BROKEN, Case, FRAME_RATE};
+use super::{junit, local};
+use crate::engine::files;
+use crate::{LunyBehaviour, LunyScript};
+
+/// The variables from which Godot takes the place of `user://`, on one system or another.
+const USER_FOLDERS: [&str; 3] = ["XDG_DATA_HOME", "APPDATA", "HOME"];
+
+/// How one test went.
+pub(super) struct Outcome {
+    pub case: Case,
+    pub failure: Option<String>,
+    pub output: String,
+    pub time: Duration,
+}
+
+/// Runs the tests, and says whether there were any and all passed.
+pub(super) fn run(script_path: &str, options: &TestOptions) -> Result<bool, String> {
+    let mut cases = discover();
+    let found = cases.len();
+    cases.retain(|case| options.filter.as_ref().is_none_or(|filter| title(case).contains(filter)));
+
+    let mut outcomes = Vec::new();
+    for case in cases {
+        let outcome =
+            run_apart(case, script_path, options).map_err(|error| format!("cannot run a test: {error}"))?;
+        godot_print!("{} {}", if outcome.failure.is_some() { "FAIL" } else { "ok  " }, title(&outcome.case));
+        if let Some(failure) = &outcome.failure {
+            failure.lines().for_each(|line| godot_print!("     {line}"));
+            outcome.output.lines().for_each(|line| godot_print!("     | {line}"));
+        }
+        outcomes.push(outcome);
+    }
+    match &options.filter {
+        _ if found == 0 => godot_print!("No test_*.luny or test_*.tscn has a Test."),
+        Some(filter) if outcomes.is_empty() => {
+            godot_print!("None of the {found} tests matches \"{filter}\".")
+        }
+        _ => {}
+    }
+    let failed = outcomes.iter().filter(|outcome| outcome.failure.is_some()).count();
+    godot_print!("{} passed, {failed} failed", outcomes.len() - failed);
+    if let Some(path) = &options.junit {
+        junit::write(path, &outcomes).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    }
+    Ok(failed == 0 && !outcomes.is_empty())
+}
+
+fn title(case: &Case) -> String {
+    format!("{}: {}", local(&case.file), case.name)
+}
+
+/// Every test of the project. A file that is broken stands as one test, which will fail.
+fn discover() -> Vec<Case> {
+    let is_test = |path: &String| path.rsplit('/').next().is_some_and(|name| name.starts_with("test_"));
+    let (mut cases, mut staged) = (Vec::new(), Vec::new());
+    for file in files::list(&["tscn"]).into_iter().filter(is_test) {
+        let scene =
+            ResourceLoader::singleton().load(&file).and_then(|scene| scene.try_cast::<PackedScene>().ok());
+        let Some(root) = scene.and_then(|scene| scene.instantiate()) else {
+            cases.push(Case::broken(&file, ""));
+            continue;
+        };
+        let below = root.find_children_ex("*").type_("LunyBehaviour").owned(false).done();
+        for node in below.iter_shared().filter_map(|node| node.try_cast::<LunyBehaviour>().ok()) {
+            if let Ok(script) = node.get("luny_script").try_to::<Gd<LunyScript>>() {
+                cases.extend(cases_in(
+                    &file,
+                    &root.get_path_to(&node).to_string(),
+                    &LunyScript::program(&script),
+                ));
+                staged.push(script.get_path().to_string());
+            }
+        }
+        root.free();
+    }
+    // A script that a test scene uses was written for that scene, and does not also run alone.
+    for file in files::list(&["luny"]).into_iter().filter(|file| is_test(file) && !staged.contains(file)) {
+        match try_load::<LunyScript>(&file) {
+            Ok(script) => cases.extend(cases_in(&file, "", &LunyScript::program(&script))),
+            Err(_) => cases.push(Case::broken(&file, "")),
+        }
+    }
+    cases.sort_by(|first, second| first.file.cmp(&second.file));
+    cases
+        .dedup_by(|second, first| second.file == first.file && second.name == BROKEN && first.name == BROKEN);
+    cases
+}
+
+fn cases_in(file: &str, node: &str, script: &Script) -> Vec<Case> {
+    if script.has_errors() {
+        return vec![Case::broken(file, node)];
+    }
+    let case = |name: &String| Case { file: file.into(), node: node.into(), name: name.clone() };
+    script.outline().tests.iter().map(case).collect()
+}
+
+fn run_apart(case: Case, script_path: &str, options: &TestOptions) -> io::Result<Outcome> {
+    let folder = tempfile::tempdir()?;
+    let (log, verdict) = (folder.path().join("log"), folder.path().join("verdict"));
+    let output = File::create(&log)?;
+    let project = ProjectSettings::singleton().globalize_path("res://").to_string();
+    let mut godot = Command::new(Os::singleton().get_executable_path().to_string());
+    godot.args(["--headless", "--no-header", "--fixed-fps", &FRAME_RATE.to_string(), "--path", &project]);
+    godot.args(["--script", script_path, "--", trial::COMMAND]);
+    godot
+        .env(trial::ORDER, case.order(options, &verdict))
+        .envs(USER_FOLDERS.map(|name| (name, folder.path())));
+    godot.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+
+    // Game time stands still in an endless loop of GDScript, so real time has a limit too.
+    let (started, limit) = (Instant::now(), Duration::from_secs(u64::from(options.timeout) * 5 + 10));
+    let status = wait(godot.spawn()?, limit)?;
+    let verdict =
+        fs::read(verdict).ok().and_then(|json| serde_json::from_slice::<Option<String>>(&json).ok());
+    let failure = match (status, verdict) {
+        (None, _) => Some(format!("timed out after {} seconds of real time", limit.as_secs())),
+        (_, Some(Some(reason))) => Some(reason),
+        (Some(status), _) if !status.success() => Some(format!("Godot ended with {status}")),
+        (_, Some(None)) => None,
+        (_, None) => Some("the game quit before the test ended".to_owned()),
+    };
+    let output = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+    Ok(Outcome { case, failure, output, time: started.elapsed() })
+}
+
+/// How the process ended, or `None` if it had to be stopped.
+fn wait(mut child: Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    while started.elapsed() < limit {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().and_then(|()| child.wait()).map(|_| None)
+}

@@ -1,0 +1,72 @@
+//! The scripts that a file holds, found without making any node.
+
+use godot::classes::{ResourceLoader, SceneState};
+use godot::prelude::*;
+use luny_script::{Script, Severity, Span};
+
+use super::local;
+use crate::LunyScript;
+
+/// The extensions of the files that can hold scripts.
+pub(crate) const HOLDERS: &[&str] = &["luny", "tscn", "scn", "tres", "res"];
+
+/// A script, and where it is written.
+pub(crate) struct Located {
+    /// The file, followed by the node if the script is built into a scene.
+    pub place: String,
+    pub script: Script,
+}
+
+impl Located {
+    /// A line of a report, in the form that editors and CI services turn into a link.
+    pub(crate) fn remark(&self, span: Span, severity: Severity, message: &str) -> String {
+        let (_, line, column) = self.script.locate(span);
+        format!("{}:{line}:{column}: {severity}: {message}", self.place)
+    }
+}
+
+/// What one file holds.
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// The scripts that are written in it, and not those it only refers to.
+    pub scripts: Vec<Located>,
+    /// The `input_pattern`s of its nodes.
+    pub input_patterns: Vec<String>,
+}
+
+impl Contents {
+    /// Loads the file. `None` if Godot cannot, and then it has said why.
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        let resource = ResourceLoader::singleton().load(path)?;
+        let mut contents = Self::default();
+        match resource.try_cast::<PackedScene>() {
+            Ok(scene) => contents.add_scene(path, &scene.get_state()?),
+            Err(resource) => contents.add(local(path).to_owned(), &resource.to_variant()),
+        }
+        Some(contents)
+    }
+
+    fn add_scene(&mut self, path: &str, scene: &Gd<SceneState>) {
+        let mut seen = Vec::new();
+        for node in 0..scene.get_node_count() {
+            for property in 0..scene.get_node_property_count(node) {
+                let value = scene.get_node_property_value(node, property);
+                if scene.get_node_property_name(node, property) == "input_pattern" {
+                    self.input_patterns.push(value.to_string());
+                }
+                let Ok(script) = value.try_to::<Gd<LunyScript>>() else { continue };
+                if script.is_built_in() && !seen.contains(&script) {
+                    let node = scene.get_node_path(node).to_string();
+                    self.add(format!("{}[{}]", local(path), node.trim_start_matches("./")), &value);
+                    seen.push(script);
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, place: String, value: &Variant) {
+        if let Ok(script) = value.try_to::<Gd<LunyScript>>() {
+            self.scripts.push(Located { place, script: LunyScript::program(&script) });
+        }
+    }
+}
