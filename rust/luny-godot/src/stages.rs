@@ -12,6 +12,10 @@ use crate::{logging, script};
 
 /// Sets Luny up. Call it from `ExtensionLibrary::on_stage_init`, for every stage.
 pub fn on_stage_init(stage: InitStage) {
+    #[cfg(feature = "editor")]
+    if stage == InitStage::MainLoop && !is_editor_hint() {
+        crate::debug::register();
+    }
     match stage {
         InitStage::Core => allow_docs_in_exports(),
         InitStage::Scene => {
@@ -26,6 +30,10 @@ pub fn on_stage_init(stage: InitStage) {
 
 /// Takes Luny down. Call it from `ExtensionLibrary::on_stage_deinit`, for every stage.
 pub fn on_stage_deinit(stage: InitStage) {
+    #[cfg(feature = "editor")]
+    if stage == InitStage::MainLoop {
+        crate::debug::unregister();
+    }
     match stage {
         InitStage::MainLoop => runtime::release(),
         InitStage::Scene => {

@@ -32,25 +32,25 @@ use crate::script::LunyScript;
 pub struct LunyBehaviour {
     /// The script to run. Replacing it in a running game destroys the old script and starts the new one afresh.
     #[export]
-    #[var(set = store_luny_script)]
+    #[var(get, set = store_luny_script)]
     luny_script: Option<Gd<LunyScript>>,
     /// While `false` the behaviour is inactive: it awakes, but has no steps and hears no events.
     #[export]
-    #[var(set = store_enabled)]
+    #[var(get, set = store_enabled)]
     #[init(val = true)]
     enabled: bool,
     /// Behaviours with a lower order run first.
     #[export]
-    #[var(set = store_order)]
+    #[var(get, set = store_order)]
     order: i64,
     /// Whose input `On.Input` hears: -1 is any device, -2 keyboard and mouse, 0 and up that gamepad.
     #[export(range = (-2.0, 7.0, 1.0, or_greater))]
-    #[var(set = store_input_device)]
+    #[var(get, set = store_input_device)]
     #[init(val = -1)]
     input_device: i64,
     /// Renames the actions of `On.Input` and of named queries: with `"p2_{}"`, `"Fire"` is the action `p2_fire`.
     #[export]
-    #[var(set = store_input_pattern)]
+    #[var(get, set = store_input_pattern)]
     input_pattern: GString,
     overrides: Vec<(StringName, Variant)>,
     /// From when it first enters the tree of a running game until it is freed.
@@ -117,6 +117,12 @@ impl INode for LunyBehaviour {
         }
     }
 
+    #[cfg(feature = "editor")]
+    #[func(gd_self)]
+    fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
+        crate::editor::warnings::of(&this)
+    }
+
     #[func(gd_self)]
     fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
         Self::first_value(&this, &overrides::variable_of(&property)?)
@@ -152,9 +158,15 @@ impl LunyBehaviour {
     #[signal]
     fn destroyed();
 
+    /// Returns `luny_script`.
+    #[func]
+    pub fn get_luny_script(&self) -> Option<Gd<LunyScript>> {
+        self.luny_script.clone()
+    }
+
     /// Sets `luny_script`.
     #[func(gd_self)]
-    fn set_luny_script(this: Gd<Self>, luny_script: Option<Gd<LunyScript>>) {
+    pub fn set_luny_script(this: Gd<Self>, luny_script: Option<Gd<LunyScript>>) {
         let former = Self::with(&this, |node| node.luny_script.clone());
         if former != luny_script {
             Self::with(&this, |node| node.store_luny_script(luny_script));
@@ -163,30 +175,54 @@ impl LunyBehaviour {
         }
     }
 
+    /// Returns `enabled`.
+    #[func]
+    pub fn get_enabled(&self) -> bool {
+        self.enabled
+    }
+
     /// Sets `enabled`.
     #[func(gd_self)]
-    fn set_enabled(this: Gd<Self>, enabled: bool) {
+    pub fn set_enabled(this: Gd<Self>, enabled: bool) {
         Self::with(&this, |node| node.store_enabled(enabled));
         life::apply(this, life::refresh_activity);
     }
 
+    /// Returns `order`.
+    #[func]
+    pub fn get_order(&self) -> i64 {
+        self.order
+    }
+
     /// Sets `order`.
     #[func(gd_self)]
-    fn set_order(this: Gd<Self>, order: i64) {
+    pub fn set_order(this: Gd<Self>, order: i64) {
         Self::with(&this, |node| node.store_order(order));
         life::apply(this, |this, behaviour| behaviour.set_order(Self::with(this, |node| node.order)));
     }
 
+    /// Returns `input_device`.
+    #[func]
+    pub fn get_input_device(&self) -> i64 {
+        self.input_device
+    }
+
     /// Sets `input_device`.
     #[func(gd_self)]
-    fn set_input_device(this: Gd<Self>, input_device: i64) {
+    pub fn set_input_device(this: Gd<Self>, input_device: i64) {
         Self::with(&this, |node| node.store_input_device(input_device));
         life::apply(this, life::refresh_input);
     }
 
+    /// Returns `input_pattern`.
+    #[func]
+    pub fn get_input_pattern(&self) -> GString {
+        self.input_pattern.clone()
+    }
+
     /// Sets `input_pattern`.
     #[func(gd_self)]
-    fn set_input_pattern(this: Gd<Self>, input_pattern: GString) {
+    pub fn set_input_pattern(this: Gd<Self>, input_pattern: GString) {
         Self::with(&this, |node| node.store_input_pattern(input_pattern));
         life::apply(this, life::refresh_input);
     }

@@ -19,7 +19,7 @@ pub(super) fn variable_of(property: &StringName) -> Option<StringName> {
 }
 
 impl LunyBehaviour {
-    fn program(this: &Gd<Self>) -> Option<Script> {
+    pub(crate) fn program(this: &Gd<Self>) -> Option<Script> {
         Self::with(this, |node| node.luny_script.clone()).as_ref().map(LunyScript::program)
     }
 

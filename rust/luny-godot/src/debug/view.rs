@@ -1,0 +1,155 @@
+//! One answer to the tab: modules, time per script, a page of behaviours, and the selected one in full.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use luny_core::{ObjectId, Value};
+use luny_script::Behaviour;
+use rustc_hash::FxHashMap;
+
+use crate::engine::handles::{self, string};
+use crate::engine::values::to_variant;
+use crate::runtime::Runtime;
+use crate::{LunyBehaviour, json};
+
+const PAGE: usize = 50;
+/// A longer text is shown cut, and cannot be edited.
+const LONGEST_VALUE: usize = 500;
+
+/// What is kept between two answers.
+pub(super) struct View {
+    frame: u64,
+    filter: String,
+    /// Whether each behaviour passes the filter. Asking Godot for every path each time would stall the game.
+    verdicts: FxHashMap<ObjectId, bool>,
+}
+
+impl View {
+    pub fn open(runtime: &Runtime) -> Self {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        runtime.runner.set_inspecting(Some(|| START.elapsed().as_nanos() as u64));
+        // Drops what is left from when the tab was last open.
+        runtime.runner.script_times();
+        Self {
+            frame: Engine::singleton().get_process_frames(),
+            filter: String::new(),
+            verdicts: FxHashMap::default(),
+        }
+    }
+
+    pub fn state(
+        &mut self,
+        runtime: &Runtime,
+        filter: &str,
+        page: usize,
+        selected: Option<Gd<LunyBehaviour>>,
+    ) -> VarDictionary {
+        let mut behaviours = runtime.runner.behaviours();
+        let total = behaviours.len();
+        self.keep_matches(&mut behaviours, filter);
+        let pages = behaviours.len().div_ceil(PAGE).max(1);
+        let page = page.min(pages - 1);
+        let rows: Array<VarDictionary> = behaviours.iter().skip(page * PAGE).take(PAGE).map(row).collect();
+        vdict! {
+            "modules" => &modules(runtime),
+            "scripts" => &self.scripts(runtime),
+            "behaviours" => &rows,
+            "total" => total as i64,
+            "matches" => behaviours.len() as i64,
+            "page" => page as i64,
+            "pages" => pages as i64,
+            "selected" => &selected.as_ref().and_then(LunyBehaviour::handle).as_ref().map(details).unwrap_or_default(),
+        }
+    }
+
+    fn keep_matches(&mut self, behaviours: &mut Vec<Behaviour>, filter: &str) {
+        let filter = filter.trim().to_lowercase();
+        let mut known = std::mem::take(&mut self.verdicts);
+        if self.filter != filter {
+            known.clear();
+        }
+        if !filter.is_empty() {
+            let has = |text: &str| text.to_lowercase().contains(&filter);
+            behaviours.retain(|behaviour| {
+                let verdict = known.get(&behaviour.node()).copied();
+                let verdict =
+                    verdict.unwrap_or_else(|| has(behaviour.script().name()) || has(&place(behaviour)));
+                self.verdicts.insert(behaviour.node(), verdict);
+                verdict
+            });
+        }
+        self.filter = filter;
+    }
+
+    fn scripts(&mut self, runtime: &Runtime) -> Array<VarDictionary> {
+        let now = Engine::singleton().get_process_frames();
+        let frames = (now - std::mem::replace(&mut self.frame, now)).max(1);
+        let describe = |time: &luny_script::ScriptTime| {
+            vdict! {
+                "script" => &string(&time.script),
+                "instances" => time.instances as i64,
+                "milliseconds" => time.nanoseconds as f64 / 1e6 / frames as f64,
+            }
+        };
+        runtime.runner.script_times().iter().map(describe).collect()
+    }
+}
+
+fn modules(runtime: &Runtime) -> Array<VarDictionary> {
+    let modules = runtime.dispatcher.modules().map(|(info, state)| {
+        vdict! {
+            "id" => &string(&info.id),
+            "name" => &string(&info.name),
+            "version" => &string(&info.version.to_string()),
+            "description" => &string(&info.description),
+            "state" => &string(&format!("{state:?}")),
+        }
+    });
+    modules.collect()
+}
+
+/// The host's path, or its name while it is out of the tree.
+fn place(behaviour: &Behaviour) -> String {
+    match handles::get::<Node>(behaviour.host().unwrap_or(behaviour.node())) {
+        Some(host) if host.is_inside_tree() => host.get_path().to_string(),
+        Some(host) => host.get_name().to_string(),
+        None => String::new(),
+    }
+}
+
+fn row(behaviour: &Behaviour) -> VarDictionary {
+    vdict! {
+        "id" => behaviour.node().0.cast_signed(),
+        "host" => &string(&place(behaviour)),
+        "script" => &string(behaviour.script().name()),
+        "enabled" => handles::get::<Object>(behaviour.node()).is_some_and(|node| node.get("enabled").booleanize()),
+        "active" => behaviour.is_active(),
+    }
+}
+
+fn details(behaviour: &Behaviour) -> VarDictionary {
+    let mut details = json::to_dictionary(&behaviour.inspect());
+    let variables = behaviour.variables();
+    details.set("id", behaviour.node().0.cast_signed());
+    details
+        .set("variables", &variables.iter().map(|(name, value)| variable(name, value)).collect::<Array<_>>());
+    details
+}
+
+/// `value` is there only if the tab can edit it.
+fn variable(name: &str, value: &Value) -> VarDictionary {
+    let text = match value.as_object() {
+        Some(object) => {
+            handles::get(object).map_or("a freed object".to_owned(), |object| handles::describe(&object))
+        }
+        None => value.to_string(),
+    };
+    let shown = &text[..text.floor_char_boundary(LONGEST_VALUE)];
+    let mut variable = vdict! { "name" => &string(name), "text" => &string(shown) };
+    if shown == text && !matches!(value, Value::Object(_) | Value::List(_) | Value::Foreign(_)) {
+        variable.set("value", &to_variant(value));
+    }
+    variable
+}
