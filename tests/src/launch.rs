@@ -108,6 +108,8 @@ impl<'project> Launch<'project> {
             .args(if self.windowed { &window[..] } else { &["--headless"] })
             .args(if self.real_time { &[][..] } else { &["--fixed-fps", "60"] })
             .args(&self.arguments)
+            // With backtraces on, a debug build of gdext captures one whenever a node is used.
+            .env("RUST_LIB_BACKTRACE", "0")
             .stdin(Stdio::null())
             .stdout(stdout.reopen().unwrap())
             .stderr(stderr.reopen().unwrap());
