@@ -18,15 +18,3 @@ pub use glam::{Vec2, Vec3};
 #[doc(hidden)]
 pub use inventory;
 pub use value::{Color, Foreign, ObjectId, Point, Text, Value};
-
-/// `inventory::submit!`, which names targets that not every compiler knows, without the warning for that.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! submit {
-    ($($item:tt)*) => {
-        #[allow(unexpected_cfgs)]
-        const _: () = {
-            $crate::inventory::submit! { $($item)* }
-        };
-    };
-}

@@ -168,7 +168,7 @@ inventory::collect!(Registration);
 #[macro_export]
 macro_rules! register_module {
     ($module:ty) => {
-        $crate::submit! {
+        $crate::inventory::submit! {
             $crate::module::Registration(|| ::std::rc::Rc::new(<$module>::default()), stringify!($module))
         }
     };

@@ -60,11 +60,20 @@ impl Expr {
         arguments: [Self; N],
         compute: impl Fn(A) -> Outcome<R> + Clone + Send + Sync + 'static,
     ) -> Self {
+        Self::folding(arguments, move |_, arguments| compute(arguments))
+    }
+
+    /// Like [`pure`](Self::pure), for a value that needs the game only if an argument comes from it, as an object
+    /// does. With constant arguments the build calls `compute` without a run.
+    pub fn folding<const N: usize, A: Arguments<N>, R: IntoValue>(
+        arguments: [Self; N],
+        compute: impl Fn(Option<&Run>, A) -> Outcome<R> + Clone + Send + Sync + 'static,
+    ) -> Self {
         Self::from_code(move |linker| {
             let (operands, compute) = (A::link(&arguments, linker), compute.clone());
             match A::constant(&operands).filter(|_| linker.optimises) {
-                Some(constants) => linker.folded(compute(constants).map(Into::into)),
-                None => linker.computed(move |run| compute(A::get(&operands, run)?)),
+                Some(constants) => linker.folded(compute(None, constants).map(Into::into)),
+                None => linker.computed(move |run| compute(Some(run), A::get(&operands, run)?)),
             }
         })
     }
@@ -96,6 +105,11 @@ impl Expr {
     /// Whether this is [`host`](Self::host), which the engine reaches faster than other objects.
     pub fn is_host(&self) -> bool {
         matches!(*self.node, ExprNode::Host)
+    }
+
+    /// Whether this is the literal `null`.
+    pub fn is_null(&self) -> bool {
+        matches!(*self.node, ExprNode::Literal(Literal::Null))
     }
 
     /// The variable's name, if this only reads a variable or a global.

@@ -131,28 +131,31 @@ impl Expr {
     }
 }
 
+/// Lets Rust write `+ - * / % !` on types that convert to an [`Expr`].
+#[doc(hidden)]
+#[macro_export]
 macro_rules! rust_operators {
     ($($block:ty),*) => {$(
-        rust_operators!(@binary $block: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Rem rem Remainder);
-        rust_operators!(@unary $block: Neg neg Negate, Not not Not);
+        $crate::rust_operators!(@binary $block: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Rem rem Remainder);
+        $crate::rust_operators!(@unary $block: Neg neg Negate, Not not Not);
     )*};
     (@binary $block:ty: $($operator:ident $method:ident $op:ident),*) => {$(
-        impl<T: Into<Expr>> std::ops::$operator<T> for $block {
-            type Output = Expr;
+        impl<T: Into<$crate::Expr>> std::ops::$operator<T> for $block {
+            type Output = $crate::Expr;
 
             #[track_caller]
-            fn $method(self, right: T) -> Expr {
-                Expr::binary(BinaryOp::$op, self, right).at(Span::caller())
+            fn $method(self, right: T) -> $crate::Expr {
+                $crate::registry::Typed::at($crate::Expr::binary($crate::BinaryOp::$op, self, right), $crate::Span::caller())
             }
         }
     )*};
     (@unary $block:ty: $($operator:ident $method:ident $op:ident),*) => {$(
         impl std::ops::$operator for $block {
-            type Output = Expr;
+            type Output = $crate::Expr;
 
             #[track_caller]
-            fn $method(self) -> Expr {
-                Expr::unary(UnaryOp::$op, self).at(Span::caller())
+            fn $method(self) -> $crate::Expr {
+                $crate::registry::Typed::at($crate::Expr::unary($crate::UnaryOp::$op, self), $crate::Span::caller())
             }
         }
     )*};

@@ -10,7 +10,7 @@ use luny_core::Value;
 use super::{Code, Linker};
 use crate::ir::ExprNode;
 use crate::run::{Closure, Step, Word, arithmetic};
-use crate::{Actions, BinaryOp, Expr, Literal, Outcome, Run, Site, Slot, Steps};
+use crate::{Actions, BinaryOp, Expr, Outcome, Run, Site, Slot, Steps};
 
 /// An operand whose shape is known to the compiler.
 pub(super) trait Fetch: 'static {
@@ -264,14 +264,13 @@ impl Linker<'_> {
     }
 
     fn open_binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Open {
-        let is_null = |side: &Expr| matches!(*side.node, ExprNode::Literal(Literal::Null));
         let asks_for_null =
-            matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && (is_null(left) || is_null(right));
+            matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && (left.is_null() || right.is_null());
         let sides = (self.code(left), self.code(right));
         Open::Code(match sides {
             // Written out, `== null` asks whether there is a value, and zero is one.
             (first, second) if asks_for_null => {
-                self.null_test(if is_null(left) { second } else { first }, op)
+                self.null_test(if left.is_null() { second } else { first }, op)
             }
             (Code::Constant(left), Code::Constant(right)) if self.optimises => {
                 self.folded(arithmetic::apply(op, &left, &right, None))

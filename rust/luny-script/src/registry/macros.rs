@@ -78,7 +78,7 @@ macro_rules! blocks {
     };
 
     (@section $($entry:expr),+) => {
-        $crate::luny_core::submit!($crate::registry::Section(file!(), line!(), &[$($entry),+]));
+        $crate::luny_core::inventory::submit!($crate::registry::Section(file!(), line!(), &[$($entry),+]));
     };
 
     (@entry $topic:literal, $kind_of_receiver:expr, [$($name:expr),+], $rust_name:ident, [$($doc:literal),+],
@@ -147,7 +147,7 @@ macro_rules! converts {
         $crate::converts!(@rust $from => $to, |$block| $conversion);
         $($($crate::converts!(@rust $from => $further, |block| $to::from(block).into());)+)?
 
-        $crate::luny_core::submit! {
+        $crate::luny_core::inventory::submit! {
             $crate::registry::Conversion {
                 from: <$from as $crate::registry::Typed>::KIND,
                 to: <$to as $crate::registry::Typed>::KIND,

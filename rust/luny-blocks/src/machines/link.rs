@@ -1,0 +1,228 @@
+//! Turns the states of a machine into a flat table, and resolves the names in it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use luny_core::engine::Lifecycle;
+use luny_core::suggest;
+use luny_script::{Family, Field, Linker, Name, Routine, Run, Steps, Trigger};
+use rustc_hash::FxHashMap;
+
+use super::running::{Edge, Level, Running, SharedMachine, StateCode, Test};
+use super::{Cause, MachineRef, Moment, State};
+use crate::input::is_from_pause;
+use crate::routines::Errand;
+
+type Machines = FxHashMap<Routine, (Rc<Running>, FxHashMap<String, usize>)>;
+pub(super) type StateRef = Rc<OnceCell<(Rc<Running>, usize)>>;
+
+struct Builder<'a> {
+    name: &'a Name,
+    routine: Routine,
+    states: Vec<StateCode>,
+    by_name: FxHashMap<String, usize>,
+}
+
+pub(super) fn declare(linker: &mut Linker, name: &Name, states: &[State]) {
+    let routine = linker.declare_routine(Family::Machine, name);
+    let mut builder = Builder { name, routine, states: Vec::new(), by_name: FxHashMap::default() };
+    let top = builder.number(linker, states, None, &format!("state {name}"));
+    if top.is_empty() {
+        linker.error_at(name.span(), "a state machine needs at least one State(\"name\")");
+    }
+    let any = builder.link_level(linker, states, &top, None, &format!("machine {name}"));
+    let Builder { states, by_name, .. } = builder;
+    let machine = Rc::new(Running {
+        name: name.as_str().into(),
+        top: Level { states: top, any },
+        states,
+        has_moved: linker.scratch_field(),
+        site: linker.at(name.span(), Linker::site),
+    });
+    linker.set_body(routine, SharedMachine(machine.clone()));
+    linker.local::<Machines>().insert(routine, (machine.clone(), by_name));
+    // After the script's own Ready, which may set what the first Enter needs.
+    linker.postpone(|linker| {
+        let enter = linker.steps_of(move |run| {
+            machine.settle(run);
+            Ok(())
+        });
+        linker.on(Trigger::Lifecycle(Lifecycle::Ready), enter);
+    });
+}
+
+fn find(
+    linker: &mut Linker,
+    machine: &Name,
+    known: &FxHashMap<String, usize>,
+    state: &Name,
+) -> Option<usize> {
+    let found = known.get(state.as_str()).copied();
+    if found.is_none() {
+        let hint = suggest::hint(state.as_str(), known.keys());
+        linker.error_at(
+            state.span(),
+            format!("the state machine \"{machine}\" has no state \"{state}\"{hint}"),
+        );
+    }
+    found
+}
+
+/// A state of a machine that may be declared further down. It is filled in before the program runs.
+pub(super) fn refer(linker: &mut Linker, machine: &MachineRef, state: &Name) -> StateRef {
+    machine.declaration.iter().for_each(|declaration| linker.declare(declaration));
+    let (routine, reference) = (linker.routine(Family::Machine, &machine.name), StateRef::default());
+    let (name, state, filled) = (machine.name.clone(), state.clone(), reference.clone());
+    linker.postpone(move |linker| {
+        let Some((machine, known)) = linker.local::<Machines>().remove(&routine) else { return };
+        find(linker, &name, &known, &state).inspect(|index| _ = filled.set((machine.clone(), *index)));
+        linker.local::<Machines>().insert(routine, (machine, known));
+    });
+    reference
+}
+
+impl Builder<'_> {
+    /// Gives every state its index and its flags first, since a transition may lead to any of them.
+    fn number(
+        &mut self,
+        linker: &mut Linker,
+        states: &[State],
+        parent: Option<usize>,
+        path: &str,
+    ) -> Vec<usize> {
+        let mut level = Vec::new();
+        for (state, name) in states.iter().filter_map(|state| Some((state, state.name.as_ref()?))) {
+            let (index, key) = (self.states.len(), format!("{path}/{name}"));
+            if self.by_name.insert(name.to_string(), index).is_some() {
+                linker.error_at(
+                    name.span(),
+                    format!("the state machine \"{}\" has two states named \"{name}\"", self.name),
+                );
+            }
+            if state.has_history && state.children.is_empty() {
+                linker.error_at(
+                    name.span(),
+                    "History remembers an inner state, so this state needs .States(…)",
+                );
+            }
+            linker.name_state(name);
+            let (part, standing) = linker.in_part(&key, |linker, part| (part, linker.choice("standing", 4)));
+            self.states.push(StateCode::new(name, key.clone(), part, parent, standing, state.has_history));
+            self.states[index].inner.states = self.number(linker, &state.children, Some(index), &key);
+            level.push(index);
+        }
+        level
+    }
+
+    /// Links the states of one level, and gives the transitions of its `AnyState`.
+    fn link_level(
+        &mut self,
+        linker: &mut Linker,
+        states: &[State],
+        level: &[usize],
+        parent: Option<usize>,
+        key: &str,
+    ) -> Vec<Edge> {
+        let (mut any, mut indices) = (Vec::new(), level.iter());
+        for state in states {
+            if let Some(index) = state.name.as_ref().and_then(|_| indices.next()) {
+                self.link_state(linker, state, *index);
+                continue;
+            }
+            if !state.handlers.is_empty()
+                || state.tasks.is_some()
+                || !state.children.is_empty()
+                || state.has_history
+            {
+                linker.error(
+                    "AnyState holds only transitions, as in AnyState.OnEvent(\"hit\").GoTo(\"stunned\")",
+                );
+            }
+            any.extend(
+                linker.in_part(&format!("any state of {key}"), |linker, _| {
+                    self.link_edges(linker, state, parent)
+                }),
+            );
+        }
+        any
+    }
+
+    fn link_state(&mut self, linker: &mut Linker, state: &State, index: usize) {
+        let key = self.states[index].key.clone();
+        for (moment, actions) in &state.handlers {
+            self.states[index].handlers[*moment as usize].push(linker.steps(actions));
+        }
+        let tasks = state.tasks.as_ref();
+        self.states[index].errand =
+            tasks.map(|tasks| Errand::link(linker, self.routine, &format!("tasks of {key}"), tasks));
+        self.states[index].edges =
+            linker.in_part(&key, |linker, _| self.link_edges(linker, state, Some(index)));
+        let inner = self.states[index].inner.states.clone();
+        self.states[index].inner.any = self.link_level(linker, &state.children, &inner, Some(index), &key);
+    }
+
+    /// `within` is the state that must be active for an event or a press to count.
+    fn link_edges(&self, linker: &mut Linker, state: &State, within: Option<usize>) -> Vec<Edge> {
+        let standing = within.map(|index| self.states[index].standing);
+        let edges = state.transitions.iter().filter_map(|(cause, target)| {
+            let test = self.link_test(linker, cause, target, standing);
+            let site = linker.at(target.span(), Linker::site);
+            Some(Edge { test, site, target: find(linker, self.name, &self.by_name, target)? })
+        });
+        edges.collect()
+    }
+
+    fn link_test(&self, linker: &mut Linker, cause: &Cause, target: &Name, standing: Option<Field>) -> Test {
+        match cause {
+            Cause::Condition(condition) => Test::Condition(linker.operand(condition)),
+            Cause::Done => Test::Done,
+            Cause::Time(duration) => Test::Time(
+                duration.link(linker, self.routine),
+                linker.field(&format!("deadline for {target}")),
+            ),
+            Cause::Event(event) => {
+                let heard = linker.choice(&format!("event for {target}"), 2);
+                let [value, sender] =
+                    ["value", "sender"].map(|what| linker.slot(&format!("{what} for {target}")));
+                let hear = hearing(linker, standing, heard, move |run| {
+                    value.set(run, run.scope().arguments.first().cloned().into());
+                    sender.set(run, run.scope().other.into());
+                    true
+                });
+                linker.on_event(event, hear);
+                Test::Heard(heard, Some([value, sender]))
+            }
+            Cause::Input(action) => {
+                let (heard, input) =
+                    (linker.choice(&format!("input for {target}"), 2), linker.input(action, true));
+                let hear = hearing(linker, standing, heard, move |run| {
+                    let reading = run.input(input);
+                    reading.pressed && !is_from_pause(run, reading)
+                });
+                linker.on_input(input, hear);
+                Test::Heard(heard, None)
+            }
+        }
+    }
+}
+
+fn hearing(
+    linker: &mut Linker,
+    standing: Option<Field>,
+    heard: Field,
+    counts: impl Fn(&Run) -> bool + 'static,
+) -> Steps {
+    linker.steps_of(move |run| {
+        if standing.is_none_or(|standing| standing.get(run) == StateCode::ACTIVE) && counts(run) {
+            heard.set(run, 1.0);
+            Routine::wake(run);
+        }
+        Ok(())
+    })
+}
+
+impl StateCode {
+    pub fn at(&self, moment: Moment) -> &[Steps] {
+        &self.handlers[moment as usize]
+    }
+}

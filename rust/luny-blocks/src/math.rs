@@ -1,0 +1,143 @@
+//! Functions of numbers, and of each component of vectors and colours.
+
+use std::array;
+use std::f64::consts::PI;
+
+use glam::{Vec2, Vec3};
+use luny_core::{Color, Value};
+use luny_script::{Expr, Fault, Outcome, Values, blocks, namespace};
+
+namespace! {
+    "Math":
+    /// Functions of numbers. Most also work on each component of a vector or colour.
+    Math => "Math.Clamp(hp, 0, 100)";
+}
+
+blocks! {
+    "Math": impl MathBlocks for Math {
+        /// The smallest of the values.
+        "Min" fn min(&self, first: Expr, others: Values) -> Expr {
+            extreme(&[vec![first], others.0].concat(), f64::min)
+        }
+        /// The largest of the values.
+        "Max" fn max(&self, first: Expr, others: Values) -> Expr {
+            extreme(&[vec![first], others.0].concat(), f64::max)
+        }
+        /// The value, but no less than `min` and no more than `max`.
+        "Clamp" fn clamp(&self, value: Expr, min: Expr, max: Expr) -> Expr {
+            Expr::pure([value, min, max], |(value, min, max): (Value, Value, Value)| {
+                each([&value, &min, &max], |[value, min, max]| value.max(min).min(max))
+            })
+        }
+        /// The value without its sign.
+        "Abs" fn abs(&self, value: Expr) -> Expr { mapped(value, f64::abs) }
+        /// -1, 0 or 1.
+        "Sign" fn sign(&self, value: Expr) -> Expr {
+            mapped(value, |number| if number == 0.0 { 0.0 } else { number.signum() })
+        }
+        /// The nearest whole number. A half goes away from zero.
+        "Round" fn round(&self, value: Expr) -> Expr { mapped(value, f64::round) }
+        /// The whole number at or below the value.
+        "Floor" fn floor(&self, value: Expr) -> Expr { mapped(value, f64::floor) }
+        /// The whole number at or above the value.
+        "Ceil" fn ceil(&self, value: Expr) -> Expr { mapped(value, f64::ceil) }
+        /// The square root. That of a negative number is an error.
+        "Sqrt" fn sqrt(&self, number: Expr) -> Expr {
+            Expr::pure([number], |number: f64| match number < 0.0 {
+                true => Err(Fault::new(format!("{} has no square root", Value::from(number)))),
+                false => Ok(number.sqrt()),
+            })
+        }
+        /// `base` to the power of `exponent`. A result that is infinite or not real is an error.
+        "Pow" fn pow(&self, base: Expr, exponent: Expr) -> Expr {
+            Expr::pure([base, exponent], |(base, exponent): (f64, f64)| match base.powf(exponent) {
+                power if power.is_finite() => Ok(power),
+                _ => Err(Fault::new(format!("{base} to the power of {exponent} is not a finite number"))),
+            })
+        }
+        /// The sine of an angle in radians.
+        "Sin" fn sin(&self, radians: Expr) -> Expr { Expr::pure([radians], |radians: f64| Ok(radians.sin())) }
+        /// The cosine of an angle in radians.
+        "Cos" fn cos(&self, radians: Expr) -> Expr { Expr::pure([radians], |radians: f64| Ok(radians.cos())) }
+        /// The value that lies the share `weight` of the way from `from` to `to`.
+        "Lerp" fn lerp(&self, from: Expr, to: Expr, weight: Expr) -> Expr {
+            Expr::pure([from, to, weight], |(from, to, weight): (Value, Value, f64)| {
+                each([&from, &to], |[from, to]| from + (to - from) * weight)
+            })
+        }
+        /// `from`, moved straight towards `to` by at most `step`.
+        "MoveToward" fn move_toward(&self, from: Expr, to: Expr, step: Expr) -> Expr {
+            Expr::pure([from, to, step], |(from, to, step): (Value, Value, f64)| {
+                let mut squared = 0.0;
+                each([&from, &to], |[from, to]| {
+                    squared += (to - from) * (to - from);
+                    to
+                })?;
+                let distance = squared.sqrt();
+                let has_arrived = distance <= step || distance == 0.0;
+                each([&from, &to], |[from, to]| if has_arrived { to } else { from + (to - from) / distance * step })
+            })
+        }
+        /// An angle in degrees as radians, which every other block takes.
+        "Deg" fn deg(&self, degrees: Expr) -> Expr { mapped(degrees, f64::to_radians) }
+        /// Half a turn in radians.
+        "Pi" fn pi(&self) -> Expr { Expr::from(PI) }
+    }
+}
+
+fn mapped(value: Expr, function: impl Fn(f64) -> f64 + Copy + Send + Sync + 'static) -> Expr {
+    Expr::pure([value], move |value: Value| each([&value], |[number]| function(number)))
+}
+
+/// Halving the list keeps a long one from nesting deeply.
+fn extreme(values: &[Expr], pick: impl Fn(f64, f64) -> f64 + Copy + Send + Sync + 'static) -> Expr {
+    if let [only] = values {
+        return only.clone();
+    }
+    let (left, right) = values.split_at(values.len() / 2);
+    Expr::pure([extreme(left, pick), extreme(right, pick)], move |(left, right): (Value, Value)| {
+        each([&left, &right], |[left, right]| pick(left, right))
+    })
+}
+
+/// Applies `function` to numbers, or to each component. A number that meets a vector stands for all its components.
+#[inline]
+pub(crate) fn each<const N: usize>(
+    values: [&Value; N],
+    mut function: impl FnMut([f64; N]) -> f64,
+) -> Outcome<Value> {
+    if values.iter().all(|value| matches!(value, Value::Number(_))) {
+        return Ok(function(values.map(|value| value.as_number().unwrap_or_default())).into());
+    }
+    each_component(values, &mut function)
+}
+
+fn each_component<const N: usize>(
+    values: [&Value; N],
+    function: &mut dyn FnMut([f64; N]) -> f64,
+) -> Outcome<Value> {
+    let shape = values.into_iter().find(|value| !matches!(value, Value::Null | Value::Number(_)));
+    let mut operands = [[0.0; 4]; N];
+    for (parts, value) in operands.iter_mut().zip(values) {
+        *parts = match (value, shape) {
+            (Value::Null, _) => [0.0; 4],
+            (Value::Number(number), _) => [*number; 4],
+            (Value::Vector2(vector), Some(Value::Vector2(_))) => {
+                [vector.x, vector.y, 0.0, 0.0].map(f64::from)
+            }
+            (Value::Vector3(vector), Some(Value::Vector3(_))) => vector.extend(0.0).to_array().map(f64::from),
+            (Value::Color(colour), Some(Value::Color(_))) => colour.0.map(f64::from),
+            (other, Some(shape)) if other.type_name() != shape.type_name() => {
+                return Err(Fault::expected(&shape.type_name(), other));
+            }
+            (other, _) => return Err(Fault::expected("a number, a vector or a colour", other)),
+        };
+    }
+    let mut part = |axis: usize| function(operands.map(|parts| parts[axis]));
+    Ok(match shape {
+        None => part(0).into(),
+        Some(Value::Vector2(_)) => Vec2::from_array(array::from_fn(|axis| part(axis) as f32)).into(),
+        Some(Value::Vector3(_)) => Vec3::from_array(array::from_fn(|axis| part(axis) as f32)).into(),
+        Some(_) => Color(array::from_fn(|axis| part(axis) as f32)).into(),
+    })
+}

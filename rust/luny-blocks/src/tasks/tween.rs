@@ -1,0 +1,185 @@
+//! A task that moves a value to another over time.
+
+use std::ops::Deref;
+
+use luny_core::input::Beat;
+use luny_core::{Value, suggest};
+use luny_script::{
+    BinaryOp, Clock, Expr, Fault, Field, FromValue, Job, Operand, Outcome, Place, Routine, Run, Slot, Status,
+    Steps, Task, blocks, converts, kinds, namespace,
+};
+use simple_easing as curves;
+
+use crate::duration::{Amount, Duration, Length, units};
+
+namespace! {
+    "Tasks":
+    /// Smooth changes.
+    Tween => "Tween.To(target, value).In(0.3).Seconds()";
+}
+
+type Shape = fn(f32) -> f32;
+
+/// Each family with its `in_`, `out_` and `in_out_` curve.
+const FAMILIES: [(&str, [Shape; 3]); 10] = [
+    ("sine", [curves::sine_in, curves::sine_out, curves::sine_in_out]),
+    ("quad", [curves::quad_in, curves::quad_out, curves::quad_in_out]),
+    ("cubic", [curves::cubic_in, curves::cubic_out, curves::cubic_in_out]),
+    ("quart", [curves::quart_in, curves::quart_out, curves::quart_in_out]),
+    ("quint", [curves::quint_in, curves::quint_out, curves::quint_in_out]),
+    ("expo", [curves::expo_in, curves::expo_out, curves::expo_in_out]),
+    ("circ", [curves::circ_in, curves::circ_out, curves::circ_in_out]),
+    ("back", [curves::back_in, curves::back_out, curves::back_in_out]),
+    ("elastic", [curves::elastic_in, curves::elastic_out, curves::elastic_in_out]),
+    ("bounce", [curves::bounce_in, curves::bounce_out, curves::bounce_in_out]),
+];
+const ENDS: [&str; 3] = ["in_", "out_", "in_out_"];
+
+/// `None` is linear, which stays in double precision.
+#[derive(Clone)]
+struct Curve(Option<Shape>);
+
+impl FromValue for Curve {
+    fn from_value(value: &Value) -> Outcome<Self> {
+        let name = luny_core::Text::from_value(value)?;
+        let all = || {
+            FAMILIES.iter().flat_map(|(family, shapes)| {
+                ENDS.iter().zip(shapes).map(move |(end, shape)| (*end, *family, *shape))
+            })
+        };
+        match all().find(|(end, family, _)| name.strip_prefix(end) == Some(family)) {
+            None if &*name != "linear" => {
+                let names =
+                    all().map(|(end, family, _)| format!("{end}{family}")).chain(["linear".to_owned()]);
+                Err(Fault::new(format!("there is no easing \"{name}\"{}", suggest::hint(&name, names))))
+            }
+            found => Ok(Self(found.map(|(.., shape)| shape))),
+        }
+    }
+}
+
+/// A tween that waits for its `In`.
+#[derive(Clone)]
+pub struct TweenGoal(Place, Expr);
+
+/// A tween with its duration.
+#[derive(Clone)]
+pub struct Tweened {
+    goal: TweenGoal,
+    duration: Duration,
+    task: Task,
+}
+
+/// The amount of a tween, which waits for its unit.
+pub type TweenAmount = Amount<Tweened>;
+
+kinds! {
+    TweenGoal: "a tween without its duration" => "Tween.To(target, value).In(0.3).Seconds()",
+    TweenAmount: "an amount of time without its unit" => "Tween.To(target, value).In(0.3).Seconds()",
+    Tweened: "a task",
+}
+converts!(Tweened => Task, |tween| tween.task);
+units!("Tasks": TweenUnitBlocks for TweenAmount => Tweened);
+
+impl Deref for Tweened {
+    type Target = Task;
+
+    fn deref(&self) -> &Task {
+        &self.task
+    }
+}
+
+struct Tweening {
+    read: Operand<Value>,
+    goal: Operand<Value>,
+    /// Assigns the scope's item.
+    write: Steps,
+    curve: Operand<Curve>,
+    length: Length,
+    deadline: Field,
+    ticks: Field,
+    from: Slot,
+    to: Slot,
+}
+
+fn tween(TweenGoal(target, goal): TweenGoal, duration: Duration, curve: Expr) -> Task {
+    let write = target.assign(Expr::of([], |run, ()| Ok(run.scope().item.cloned())));
+    Task::linked("Tween", move |linker| Tweening {
+        read: linker.operand(&target),
+        goal: linker.operand(&goal),
+        write: linker.steps(&write.clone().into()),
+        curve: linker.operand(&curve),
+        length: duration.link(linker, linker.task_owner()),
+        deadline: linker.field("deadline"),
+        ticks: linker.field("length"),
+        from: linker.slot("from"),
+        to: linker.slot("to"),
+    })
+}
+
+impl Job for Tweening {
+    fn tick(&self, run: &Run) -> Outcome<Status> {
+        let now = self.length.clock.now(run);
+        if !self.deadline.is_set(run) {
+            self.from.set(run, self.read.get(run)?);
+            self.to.set(run, self.goal.get(run)?);
+            self.ticks.set(run, self.length.ticks(run)?);
+            self.deadline.set(run, (now + self.ticks.get(run)).max(1.0));
+        }
+        let (remaining, from, to) = (self.deadline.get(run) - now, self.from.get(run), self.to.get(run));
+        let is_over = remaining <= Clock::TOLERANCE;
+        let value = if is_over {
+            self.abort(run);
+            to
+        } else {
+            Routine::stay_awake(run, Beat::Frame);
+            let share = (1.0 - remaining / self.ticks.get(run)).max(0.0);
+            let share = self.curve.get(run)?.0.map_or(share, |shape| shape(share as f32).into());
+            let way = run.operate(
+                BinaryOp::Multiply,
+                &run.operate(BinaryOp::Subtract, &to, &from)?,
+                &share.into(),
+            )?;
+            run.operate(BinaryOp::Add, &from, &way)?
+        };
+        let mut scope = *run.scope();
+        scope.item = Some(&value);
+        self.write.run(&run.with(&scope))?;
+        Ok(if is_over { Status::Success } else { Status::Running })
+    }
+
+    fn abort(&self, run: &Run) {
+        self.deadline.set(run, 0.0);
+    }
+}
+
+blocks! {
+    "Tasks":
+    impl TweenBlocks for Tween {
+        /// Starts a task that moves a variable or property to a number, vector or colour. Both ends are read when
+        /// it starts.
+        "To" fn to(&self, target: Place, value: Expr) -> TweenGoal {
+            TweenGoal(target, value)
+        }
+    }
+
+    impl TweenGoalBlocks for TweenGoal {
+        /// How long it takes.
+        "In" fn in_(&self, amount: Expr) -> TweenAmount {
+            let goal = self.clone();
+            Amount::new(amount, move |duration: Duration| Tweened {
+                task: tween(goal.clone(), duration.clone(), "linear".into()),
+                goal: goal.clone(),
+                duration,
+            })
+        }
+    }
+
+    impl TweenedBlocks for Tweened {
+        /// Its curve: `"linear"`, or `in_`, `out_` or `in_out_` with one of `sine`, `quad`, `cubic`, `quart`, `quint`,
+        /// `expo`, `circ`, `back`, `elastic` and `bounce`, as in `"out_back"`.
+        "Ease" fn ease(&self, curve: Expr) -> Task {
+            tween(self.goal.clone(), self.duration.clone(), curve)
+        }
+    }
+}

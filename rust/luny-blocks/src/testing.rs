@@ -1,0 +1,120 @@
+//! Tests that the addon's `test` command runs.
+
+use luny_core::input::{Beat, Control, unknown_action_message};
+use luny_core::{Text, Value};
+use luny_script::{
+    Action, BinaryOp, Declaration, Expr, Family, Fault, FromValue, Name, Optional, Outcome, Routine,
+    RoutineBody, Run, Status, Tasks, blocks, kinds,
+};
+
+use crate::Input;
+use crate::routines::Errand;
+
+/// A test that waits for its `Run`.
+#[derive(Clone)]
+pub struct TestName(Name);
+
+kinds!(TestName: "a test with nothing to run" => "Test(\"jumps\").Run(…)");
+
+struct Body(Routine, Errand);
+
+impl RoutineBody for Body {
+    fn advance(&self, run: &Run, beat: Beat) {
+        if let Some(status) = (beat == Beat::Frame).then(|| self.1.tick(run)).flatten() {
+            run.finish_test(if status == Status::Success {
+                Ok(())
+            } else {
+                Err("one of its tasks failed".to_owned())
+            });
+            self.0.elapse(run);
+            self.1.reset(run);
+        }
+    }
+
+    fn clean_up(&self, run: &Run) {
+        self.1.reset(run);
+    }
+}
+
+fn fail(run: &Run, message: String) -> Outcome {
+    run.finish_test(Err(message.clone()));
+    Err(Fault::new(message))
+}
+
+fn quote(run: &Run, value: &Value) -> Outcome<String> {
+    let text = run.print(value)?;
+    Ok(if let Value::Text(_) = value { format!("{text:?}") } else { text.to_string() })
+}
+
+fn simulate(action: Expr, strength: Expr) -> Action {
+    Action::of([action, strength], |run, (name, strength): (Text, f64)| {
+        let engine = run.engine();
+        match Control::resolve(&name, "", |action| engine.has_action(action)) {
+            Some(Control::Button(action)) => run.simulate_input(&action, strength as f32),
+            Some(axis) => {
+                return Err(Fault::new(format!(
+                    "\"{name}\" is an axis; name one of its actions, such as \"{}\"",
+                    axis.actions()[1]
+                )));
+            }
+            None => return Err(Fault::new(unknown_action_message(&name, "", &engine.action_names()))),
+        }
+        Ok(())
+    })
+}
+
+blocks! {
+    "Tests":
+    /// Starts a test, which the addon's `test` command runs and nothing else does.
+    "Test" fn test(name: Name) -> TestName {
+        TestName(name)
+    }
+
+    /// Fails the test unless the condition holds. For a comparison, the message shows both sides.
+    "Expect" fn expect(condition: Expr) -> Action {
+        use BinaryOp::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        match condition.as_binary() {
+            Some((op @ (Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual), left, right)) => {
+                let asks_for_null = [left, right].iter().any(|side| side.is_null());
+                Action::of([left.clone(), right.clone()], move |run, (left, right): (Value, Value)| {
+                    let is_zero_against_null = asks_for_null && left.as_number().or(right.as_number()).is_some();
+                    let holds = match op {
+                        Equal | NotEqual if is_zero_against_null => op == NotEqual,
+                        _ => bool::from_value(&run.operate(op, &left, &right)?)?,
+                    };
+                    if holds { Ok(()) } else { fail(run, format!("expected {} {} {}", quote(run, &left)?, op.symbol(), quote(run, &right)?)) }
+                })
+            }
+            _ => Action::of([condition.clone()], |run, holds: bool| if holds { Ok(()) } else { fail(run, "expected this to be true".to_owned()) }),
+        }
+    }
+}
+
+blocks! {
+    "Tests":
+    impl TestBlocks for TestName {
+        /// The tasks of the test, in sequence. It passes if they all succeed, and goes on while the game is paused.
+        "Run" fn run(&self, tasks: Tasks) -> Declaration {
+            let name = self.0.clone();
+            Declaration::new(move |linker| {
+                let routine = linker.declare_routine(Family::Test, &name);
+                let errand = Errand::link(linker, routine, &format!("tasks of test {name}"), &tasks);
+                linker.set_manual(routine);
+                linker.set_while_paused(routine);
+                linker.set_body(routine, Body(routine, errand));
+            })
+        }
+    }
+
+    impl SimulatedInputBlocks for Input {
+        /// Holds an input action down, for every behaviour whatever its device, from the next frame or step.
+        "Press" fn press(&self, action: Expr, strength: Optional) -> Action {
+            simulate(action, strength.or(1))
+        }
+
+        /// Lets go of an action that `Input.Press` holds.
+        "Release" fn release(&self, action: Expr) -> Action {
+            simulate(action, 0.into())
+        }
+    }
+}
