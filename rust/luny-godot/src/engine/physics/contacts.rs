@@ -55,7 +55,6 @@ pub(super) fn find<W: World>(
 
     W::for_each_shape(object, &mut probe, &mut |probe| {
         let mut hits = W::overlaps(probe);
-        hits.retain(|hit| hit.body != probe.own);
         hits.sort_unstable_by_key(|hit| (hit.other.0, hit.body.to_u64()));
         for same_object in hits.chunk_by(|a, b| a.other == b.other) {
             let other = same_object[0].other;

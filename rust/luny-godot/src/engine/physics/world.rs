@@ -153,6 +153,7 @@ macro_rules! world {
                 let mut query = queries.shape.get_or_init($Query::new_gd).clone();
                 query.set_collision_mask(mask);
                 query.set_collide_with_areas(true);
+                query.set_exclude(&array![own]);
                 query.set_margin(if is_body { $reach } else { 0.0 });
                 Some(Probe { own, mask, is_body, space: server.space_get_direct_state(space)?, query })
             }
@@ -196,7 +197,7 @@ macro_rules! world {
             fn normal(probe: &mut Probe<Self>, ignored: &Array<Rid>) -> Option<Point> {
                 probe.query.set_exclude(ignored);
                 let result = probe.space.get_rest_info(&probe.query);
-                probe.query.set_exclude(&Array::new());
+                probe.query.set_exclude(&array![probe.own]);
                 field(&result, "normal").map(Self::point)
             }
         }

@@ -30,9 +30,7 @@ pub(super) fn display(widget: Gd<Object>, value: &Value, text: &str) -> EngineRe
     };
     if widget.get("text").get_type() != VariantType::STRING {
         let widget = handles::describe(&widget);
-        return Err(EngineError::new(format!(
-            "{widget} has no text; this needs a label, a button or a bar"
-        )));
+        return Err(EngineError::new(format!("{widget} has no text; this needs a label, a button or a bar")));
     }
     let parses_tags = widget.clone().try_cast::<RichTextLabel>().is_ok_and(|label| label.is_using_bbcode());
     let text = handles::string(&if parses_tags { text.replace('[', "[lb]") } else { text.to_owned() });
