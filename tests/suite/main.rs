@@ -12,6 +12,7 @@ mod manual;
 mod modules;
 mod package;
 mod presentation;
+mod rust_api;
 mod saves;
 mod spine;
 mod suspend;

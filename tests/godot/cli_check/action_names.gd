@@ -1,0 +1,3 @@
+class_name ActionNames
+
+const DASH: StringName = &"dash"

@@ -1,0 +1,137 @@
+//! `addons/luny/cli.gd`, as a user's CI runs it.
+
+use std::fs;
+
+use luny_tests::{Launch, Project};
+
+fn cli<'a>(project: &'a Project, arguments: &[&str]) -> Launch<'a> {
+    project.godot(&[&["-s", "addons/luny/cli.gd", "--"], arguments].concat()).real_time()
+}
+
+/// A project that needs no import, because it has neither assets nor global classes.
+fn imported(project: Project) -> Project {
+    project.write(".godot/global_script_class_cache.cfg", "list=[]\n");
+    project
+}
+
+fn fresh_clone(fixture: &str) -> Project {
+    let project = Project::fixture(fixture);
+    fs::remove_dir_all(project.path(".godot")).unwrap();
+    project
+}
+
+#[test]
+fn check_passes_on_a_fresh_clone_and_then_locates_every_kind_of_mistake() {
+    let project = fresh_clone("cli_check");
+    let run = cli(&project, &["check"]).run();
+    assert_eq!(run.lines(), ["Importing the project", "1 script, 0 errors, 0 warnings"]);
+
+    project.write("keys.luny", "On.Input(\"Jupm\").Do()\nWhen.Input(\"Fire\").Do()");
+    let run = cli(&project, &["check", "--allow-unknown-actions"]).run();
+    assert_eq!(run.lines().last(), Some(&"2 scripts, 0 errors, 2 warnings"));
+
+    project.write("a dir/é.luny", "\u{feff}/* é */ On.Updat()\r\nOn.Redy()");
+    project.write("spawn.luny", "On.Ready(Prefab.Instantiate(\"Nothing\"), Debug.Log(Var[\"unset\"]))");
+    let built_in = "[sub_resource type=\"LunyScript\" id=\"1\"]\nsource = \"\nOn.Awak()\"";
+    let nodes =
+        "[node name=\"Top\" type=\"Node\"]\n[node name=\"Brain\" type=\"LunyBehaviour\" parent=\".\"]";
+    project.write(
+        "level.tscn",
+        format!("[gd_scene format=3]\n{built_in}\n{nodes}\nluny_script = SubResource(\"1\")\n"),
+    );
+    let run = cli(&project, &["check"]).exit_code(1).run();
+    let starts = [
+        "a dir/é.luny:1:12: error: ",
+        "a dir/é.luny:2:4: error: ",
+        "keys.luny:1:10: error: the input map has no action \"Jupm\"",
+        "keys.luny:2:12: error: the input map has no action \"Fire\"",
+        "level.tscn[Brain]:2:4: error: ",
+        "spawn.luny:1:29: error: there is no scene \"Nothing\"",
+        "spawn.luny:1:51: warning: ",
+        "5 scripts, 6 errors, 1 warning",
+    ];
+    assert_eq!(run.lines().len(), starts.len(), "{run}");
+    assert!(run.lines().iter().zip(starts).all(|(line, start)| line.starts_with(start)), "{run}");
+}
+
+#[test]
+fn tests_pass_on_a_fresh_clone_each_from_the_same_clean_start() {
+    let project = fresh_clone("cli_test");
+    let run = cli(&project, &["test", "--junit", "reports/all tests.xml"]).run();
+    let expected = [
+        "Importing the project",
+        "ok   test_isolation.luny: first",
+        "ok   test_isolation.luny: second",
+        "ok   test_jumper.tscn: jumps",
+        "3 passed, 0 failed",
+    ];
+    assert_eq!(run.lines(), expected);
+
+    let rolls = || -> Vec<String> {
+        let report = project.read("reports/all tests.xml");
+        report.lines().filter(|line| line.contains("roll ")).map(str::to_owned).collect()
+    };
+    let first = rolls();
+    assert_eq!(first[0], first[1]);
+    let run = cli(&project, &["test", "luny: sec", "--seed", "7", "--junit", "reports/all tests.xml"]).run();
+    assert_eq!(run.lines(), ["ok   test_isolation.luny: second", "1 passed, 0 failed"]);
+    assert_ne!(rolls()[0], first[0]);
+}
+
+#[test]
+fn every_way_to_fail_is_reported_with_its_reason() {
+    let project = imported(Project::empty());
+    project.write("test_broken.luny", "Test(\"never\").Run(Wiat(1))");
+    project.write(
+        "test_faults.luny",
+        r#"var hp = Var.Define("hp", 3)
+        Test("<expects> & \"quotes\"").Run(Expect(hp == 40 + 2))
+        Test("asserts").Run(Debug.Assert(hp > 5, "too weak"))
+        Test("divides").Run(hp.Set(1 / (hp - 3)))
+        Test("waits").Run(Wait.Until(hp == 0))
+        Test("quits").Run(App.Quit(), Wait(1).Seconds())
+        Test("pauses").Run(Time.Pause(), Wait(5).Frames(), Debug.Warn("no failure"), Debug.Log("\u{1}"))"#
+            .replace(r"\u{1}", "\u{1}"),
+    );
+    let run = cli(&project, &["test", "--timeout", "5", "--junit", "junit.xml"]).exit_code(1).run();
+    let reasons = [
+        ("(builds)", "test_broken.luny:1:19"),
+        ("\"quotes\"", "42"),
+        ("asserts", "too weak"),
+        ("divides", "test_faults.luny:4:"),
+        ("waits", "timed out after 5 seconds of game time"),
+        ("quits", "the game quit before the test ended"),
+    ];
+    let reports: Vec<_> = run.stdout.split("FAIL ").skip(1).collect();
+    for (report, (name, reason)) in reports.iter().zip(reasons) {
+        assert!(report.lines().next().unwrap().ends_with(name) && report.contains(reason), "{name}\n{run}");
+    }
+    assert_eq!(run.lines().last(), Some(&"1 passed, 6 failed"));
+
+    let report = project.read("junit.xml");
+    let xml = roxmltree::Document::parse(&report).unwrap();
+    let all = |tag| xml.descendants().filter(move |node| node.has_tag_name(tag));
+    assert_eq!((all("testsuite").count(), all("testcase").count(), all("failure").count()), (2, 7, 6));
+    assert_eq!(all("testcase").nth(1).unwrap().attribute("name"), Some("<expects> & \"quotes\""));
+}
+
+#[test]
+fn a_game_that_hangs_is_stopped() {
+    let project = imported(Project::empty());
+    project.write("test_hang.luny", r#"Test("hangs").Run(Godot["OS"].Call("delay_msec", 600000))"#);
+    let run = cli(&project, &["test", "--timeout", "1"]).exit_code(1).run();
+    assert_eq!(run.lines()[1].trim(), "timed out after 15 seconds of real time");
+}
+
+#[test]
+fn no_tests_and_a_wrong_command_line_are_failures() {
+    let project = imported(Project::empty());
+    let run = cli(&project, &["test"]).exit_code(1).run();
+    assert_eq!(run.lines(), ["No test_*.luny or test_*.tscn has a Test.", "0 passed, 0 failed"]);
+    for (arguments, reason) in
+        [(&["tset"][..], "`tset` is not a command"), (&["test", "--seed"], "--seed needs")]
+    {
+        let run = cli(&project, arguments).exit_code(2).run();
+        assert!(run.stderr.starts_with(reason) && run.stderr.contains("Usage:"), "{run}");
+    }
+}

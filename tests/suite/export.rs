@@ -1,0 +1,36 @@
+//! What an export says about scripts.
+#![cfg(target_os = "linux")]
+
+use luny_tests::{Profile, Project};
+
+/// One silent sample.
+const WAV: &[u8] =
+    b"RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x44\xac\0\0\x88\x58\x01\0\x02\0\x10\0data\x02\0\0\0\0\0";
+
+#[test]
+fn an_export_reports_broken_scripts_and_the_named_files_that_it_leaves_out() {
+    let project = Project::fixture("export");
+    project.write("bang.wav", WAV);
+    let preset = r#"export_filter="scenes"
+export_files=PackedStringArray("res://main.tscn", "res://shell.tscn")"#;
+    let problems = [
+        "gun.luny:1:40: error: res://bullet.tscn is named here, but the export preset leaves it out",
+        "gun.luny:2:32: error: res://bang.wav is named here",
+        "gun.luny:3:69: error: there is no scene \"Rocket\"",
+        "main.tscn[Inner]:1:29: error: res://bullet.tscn is named here",
+        "main.tscn[Inner]:2:4: error: ",
+        "completed with warnings",
+    ];
+    project.export(Profile::Release, preset).expecting(&problems).run();
+}
+
+#[test]
+fn the_exported_demo_plays_its_seeded_run_as_the_editor_does() {
+    let project = Project::demo();
+    project.set("application/run/main_scene", "\"res://survivor/autoplay.tscn\"");
+    project.export(Profile::Release, "").run();
+    let [in_editor, exported] =
+        [project.godot(&[]).spawn(), project.game(Profile::Release, &[]).spawn()].map(|run| run.wait());
+    assert!(in_editor.stdout.contains("Game over"), "{in_editor}");
+    assert_eq!(exported.stdout, in_editor.stdout);
+}
