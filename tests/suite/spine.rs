@@ -118,7 +118,7 @@ fn every_way_out_ends_every_behaviour_once_and_leaks_nothing() {
         let is_own = |line: &&str| line.ends_with(" Main") || line.ends_with(" Parked");
         let lines: Vec<_> = run.lines().into_iter().filter(is_own).collect();
         let expected =
-            ["disabled Parked", "disabled Main", "quits Main", "destroyed Main", "destroyed Parked"];
+            ["disabled Parked", "disabled Main", "quits Main", "destroyed Parked", "destroyed Main"];
         assert_eq!(lines, expected, "{way}");
     }
 }

@@ -9,7 +9,8 @@
 //! | `cli`, `editor` | The `check` and `test` commands and the editor's tools, behind the feature `editor`. |
 //! | `logging`, `stages` | Godot's output, and loading and unloading the library. |
 //!
-//! A crate that is the extension itself turns the feature `entry` off, and calls [`on_stage_init`] and
+//! A game written in Rust imports the [`prelude`], and its `cdylib` takes the place of the addon's library.
+//! One that wants its own entry point turns the feature `entry` off, and calls [`on_stage_init`] and
 //! [`on_stage_deinit`] from its own `ExtensionLibrary`.
 #![deny(unsafe_code)]
 
@@ -26,11 +27,15 @@ mod json;
 mod logging;
 mod module;
 mod payload;
+pub mod prelude;
 mod runtime;
 mod script;
 mod singleton;
 mod stages;
 
 pub use behaviour::LunyBehaviour;
+#[doc(hidden)]
+pub use behaviour::classes::NodeClass;
 pub use script::LunyScript;
 pub use stages::{on_stage_deinit, on_stage_init};
+pub use {godot, luny_core, luny_script, tracing};

@@ -6,6 +6,7 @@ use std::env;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
+use crate::behaviour::classes;
 use crate::runtime::{self, Runtime};
 use crate::singleton::Luny;
 use crate::{logging, script};
@@ -22,6 +23,7 @@ pub fn on_stage_init(stage: InitStage) {
             logging::install();
             script::register_formats();
             Luny::register();
+            classes::register();
         }
         InitStage::MainLoop if !is_editor_hint() => Runtime::start(),
         _ => {}
@@ -38,6 +40,7 @@ pub fn on_stage_deinit(stage: InitStage) {
         InitStage::MainLoop => runtime::release(),
         InitStage::Scene => {
             runtime::release();
+            classes::unregister();
             Luny::unregister();
             script::unregister_formats();
         }

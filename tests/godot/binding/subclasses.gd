@@ -175,3 +175,28 @@ func test_methods_report_what_they_cannot_do() -> void:
 	scene.add_child(behaviour.get_parent())
 	behaviour.start_coroutine("nothing")
 	expect(behaviour.get_state("none"), "")
+
+
+func test_a_world_position_in_3d_under_a_turned_and_under_a_flat_parent() -> void:
+	var parent := Node3D.new()
+	parent.transform = Transform3D(Basis(Vector3.UP, 1).scaled(Vector3(2, 3, 4)), Vector3(5, 6, 7))
+	var behaviour := make('On.Event("go").Do(Transform.GlobalPosition = Event.Value)', Node3D.new())
+	var host: Node3D = behaviour.get_parent()
+	parent.add_child(host)
+	scene.add_child(parent)
+	behaviour.send("go", Vector3(1, 2, 3))
+	expect([host.global_position.snappedf(0.001).round(), host.basis], [Vector3(1, 2, 3), Basis()])
+	var before := host.position
+	parent.scale = Vector3.ZERO
+	behaviour.send("go", Vector3.ONE)
+	expect(host.position, before)
+
+
+func test_a_child_taken_out_of_a_destroyed_parent_lives_on() -> void:
+	var parent := run('On.Event("go").Do(Self.Destroy())')
+	var child := make('On.Enabled(Event.Emit("enabled"))\nOn.Disabled(Event.Emit("disabled"))').get_parent()
+	parent.add_sibling(child)
+	parent.send("go")
+	child.reparent(scene)
+	await frames(2)
+	expect_trace(["enabled", "disabled", "enabled"])

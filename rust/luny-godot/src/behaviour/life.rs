@@ -121,7 +121,7 @@ fn enter(runtime: &Runtime, this: &This) {
         node.luny_script.clone()
     });
     setup.host = Some(host);
-    setup.script = program_of(script);
+    setup.script = program_of(this, script);
     // The signal `destroyed` needs that hook, whatever a subclass defines.
     let has_script = this.get_script().is_some();
     let is_wanted = |event: &Lifecycle| {
@@ -199,11 +199,12 @@ fn effective_mode(this: &This) -> Option<ProcessMode> {
 
 pub(super) fn refresh_script(this: &This, behaviour: &Behaviour) {
     let script = LunyBehaviour::with(this, |node| node.luny_script.clone());
-    behaviour.set_script(program_of(script));
+    behaviour.set_script(program_of(this, script));
 }
 
-fn program_of(script: Option<Gd<LunyScript>>) -> Option<Script> {
-    let program = LunyScript::program_to_run(&script?);
+fn program_of(this: &This, script: Option<Gd<LunyScript>>) -> Option<Script> {
+    let Some(script) = script else { return super::classes::script_of(this) };
+    let program = LunyScript::program_to_run(&script);
     // The runner must know what an edited program replaces before it first sees that program.
     Runtime::with(|runtime| script::apply_edits(&runtime.runner));
     Some(program)

@@ -2,6 +2,7 @@
 //!
 //! A handler can call back into the node or free it, so the node is bound only to read or store a field.
 
+pub(crate) mod classes;
 mod life;
 mod methods;
 mod overrides;

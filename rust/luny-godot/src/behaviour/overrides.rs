@@ -20,7 +20,8 @@ pub(super) fn variable_of(property: &StringName) -> Option<StringName> {
 
 impl LunyBehaviour {
     pub(crate) fn program(this: &Gd<Self>) -> Option<Script> {
-        Self::with(this, |node| node.luny_script.clone()).as_ref().map(LunyScript::program)
+        let script = Self::with(this, |node| node.luny_script.clone());
+        script.as_ref().map(LunyScript::program).or_else(|| super::classes::script_of(this))
     }
 
     pub(super) fn default_value(this: &Gd<Self>, name: &StringName) -> Option<Variant> {

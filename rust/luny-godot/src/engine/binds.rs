@@ -7,12 +7,13 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 use std::ptr;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
 use luny_core::engine::{HostId, Rotation};
 use luny_core::{ObjectId, Point};
 
+use super::handles::vec3;
 use super::raw::{self, ObjectPointer};
 
 type Bind = sys::GDExtensionMethodBindPtr;
@@ -97,6 +98,8 @@ pub(super) struct Binds {
     hosts: RefCell<Vec<Option<Placed>>>,
     call: PointerCall,
     classes: [Class; 3],
+    parent_in_3d: Bind,
+    world_transform_in_3d: Bind,
     is_inside_tree: Bind,
     is_queued_for_deletion: Bind,
 }
@@ -113,6 +116,8 @@ impl Binds {
                 Class::new(Kind::Node3D, "Node3D", solid, solid, solid),
                 Class::new(Kind::Control, "Control", [flat[0], 2_436_320_129], flat, angle),
             ],
+            parent_in_3d: bind("Node3D", "get_parent_node_3d", 151_077_316),
+            world_transform_in_3d: bind("Node3D", "get_global_transform", 3_229_777_777),
             is_inside_tree: bind("Node", "is_inside_tree", question),
             is_queued_for_deletion: bind("Object", "is_queued_for_deletion", question),
         }
@@ -174,6 +179,13 @@ impl Binds {
 
     #[inline]
     pub fn set_part(&self, node: Placed, part: Part, value: Point) {
+        let (part, value) = match (node.kind, part) {
+            (Kind::Node3D, Part::WorldPosition) => match self.in_parent_space(node, value.solid()) {
+                Some(local) => (Part::Position, Point::Solid(local)),
+                None => return,
+            },
+            _ => (part, value),
+        };
         let setter = self.classes[node.kind as usize].parts[part as usize][1];
         // SAFETY: as in `part`.
         unsafe {
@@ -182,6 +194,22 @@ impl Binds {
                 _ => self.set(setter, node.pointer, value.flat()),
             }
         }
+    }
+
+    /// `Node3D.set_global_position` rebuilds the whole transform: rotation and scale drift, and under a parent
+    /// of zero scale become NaN.
+    fn in_parent_space(&self, node: Placed, world: Vec3) -> Option<Vec3> {
+        // SAFETY: the node is a `Node3D` in the tree, and so is the parent that it gives, if it gives one.
+        let frame: Transform3D = match unsafe { self.get(self.parent_in_3d, node.pointer) } {
+            Some(parent) => unsafe { self.get(self.world_transform_in_3d, parent) },
+            None => return Some(world),
+        };
+        let (rows, offset) = (frame.basis.rows.map(vec3), world - vec3(frame.origin));
+        let basis = Mat3::from_cols(rows[0], rows[1], rows[2]).transpose();
+        if basis == Mat3::IDENTITY {
+            return Some(offset);
+        }
+        basis.determinant().is_normal().then(|| basis.inverse() * offset).filter(|local| local.is_finite())
     }
 
     #[inline]

@@ -24,6 +24,8 @@ pub(super) enum Member {
     Signal,
 }
 
+type ClassAndScript = (GString, Option<InstanceId>);
+
 struct Signature {
     parameters: Vec<Declared>,
     required: usize,
@@ -41,7 +43,7 @@ struct Class {
 }
 
 #[derive(Default)]
-pub(super) struct Reflection(RefCell<FxHashMap<(GString, Option<InstanceId>), Rc<Class>>>);
+pub(super) struct Reflection(RefCell<FxHashMap<ClassAndScript, Rc<Class>>>);
 
 impl Reflection {
     fn class(&self, object: &Gd<Object>, must_be_fresh: bool) -> Rc<Class> {

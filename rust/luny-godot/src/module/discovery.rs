@@ -33,7 +33,17 @@ pub(crate) fn discover() -> Vec<Rc<dyn Module>> {
 fn instantiate(path: &GString) -> Result<Gd<LunyModule>, String> {
     let script = try_load::<Script>(path).ok().filter(|script| script.can_instantiate());
     let script = script.ok_or_else(|| format!("its script \"{path}\" is missing or has errors"))?;
-    let instance =
-        raw::call(&script.to_variant(), &"new".into(), &[]).ok().and_then(|instance| instance.try_to().ok());
-    instance.ok_or_else(|| format!("\"{path}\" must extend LunyModule, and its _init must need no arguments"))
+    let count = |method: &VarDictionary, key| {
+        method.get_or_nil(key).try_to::<AnyArray>().map_or(0, |list| list.len())
+    };
+    let constructor = script
+        .get_script_method_list()
+        .iter_shared()
+        .find(|method| method.get_or_nil("name").to_string() == "_init");
+    if constructor.is_some_and(|method| count(&method, "args") > count(&method, "default_args")) {
+        return Err("its _init must need no arguments".to_owned());
+    }
+    let instance = raw::call(&script.to_variant(), &"new".into(), &[]).ok();
+    let instance = instance.and_then(|instance| instance.try_to().ok());
+    instance.ok_or_else(|| format!("\"{path}\" does not make a LunyModule; import the project again"))
 }

@@ -45,7 +45,7 @@ pub struct LunyScript {
     /// The text. When it changes in a running game, every behaviour switches to the new text by the next frame
     /// and keeps its variables, timers and states. A text with errors is reported, and the old one runs on.
     #[export(multiline)]
-    #[var(set = store_source)]
+    #[var(get, set = store_source)]
     source: GString,
     /// Built from `source` on first use.
     latest: Option<Script>,
@@ -62,9 +62,15 @@ impl __godot_LunyScript_Funcs {
 
 #[godot_api]
 impl LunyScript {
+    /// Returns `source`.
+    #[func]
+    pub fn get_source(&self) -> GString {
+        self.source.clone()
+    }
+
     /// Sets `source`.
     #[func(gd_self)]
-    fn set_source(mut this: Gd<Self>, source: GString) {
+    pub fn set_source(mut this: Gd<Self>, source: GString) {
         if this.bind_mut().source != source {
             this.bind_mut().store_source(source);
             this.upcast::<Resource>().emit_changed();
