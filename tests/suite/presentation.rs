@@ -96,3 +96,11 @@ fn any_handler_may_spawn_disable_destroy_and_change_scene() {
 fn a_script_ends_the_game() {
     check(&Project::fixture("presentation"), "quit", &["frame", "quits"], &[]);
 }
+
+#[test]
+fn a_scene_is_found_by_the_end_of_its_path_or_reported_as_ambiguous() {
+    let lines =
+        ["res://big_rock.tscn", "res://cave/bat.tscn", "res://forest/bat.tscn", "res://big_rock.tscn"];
+    let errors = [r#"could be "res://cave/bat.tscn" or "res://forest/bat.tscn""#];
+    check(&Project::fixture("presentation"), "scene_names", &lines, &errors);
+}

@@ -13,9 +13,12 @@ use super::nearest::Points;
 
 /// A group this small, such as the players, is always read afresh: that costs no more than checking it.
 const SMALL: usize = 4;
-/// A larger group follows every change until this many of its members have been listed in one phase. From then
-/// on it is listed only when its size has changed by an eighth, which keeps the phase's cost linear.
-const LISTING_BUDGET: usize = 16_384;
+/// A larger one is listed again after anything that might have changed it, until this many members have been
+/// listed in one phase.
+const BUDGET_FOR_DOUBTS: usize = 256;
+/// Then it is listed when its size has changed, until this many have. From there on the size must change by
+/// an eighth, which keeps the phase's cost linear.
+const BUDGET_FOR_CHANGES: usize = 16_384;
 /// Names can be computed, so there may be no end to them.
 const MOST_INDEXES: usize = 1024;
 
@@ -108,8 +111,9 @@ impl Index {
             self.list(engine);
         } else if has_changed {
             let known = self.members.len();
-            let is_cheap = known <= SMALL || self.spent + known <= LISTING_BUDGET;
-            if is_cheap || engine.group_size(&self.group).abs_diff(known) > known / 8 {
+            let tolerated = if self.spent + known <= BUDGET_FOR_CHANGES { 0 } else { known / 8 };
+            let is_cheap = known <= SMALL || self.spent + known <= BUDGET_FOR_DOUBTS;
+            if is_cheap || engine.group_size(&self.group).abs_diff(known) > tolerated {
                 self.list(engine);
             }
         }

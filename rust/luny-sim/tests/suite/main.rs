@@ -6,6 +6,7 @@ mod input;
 mod modules;
 mod scenarios;
 mod timers;
+mod vocabulary;
 
 use proptest::test_runner::{Config, RngSeed};
 
