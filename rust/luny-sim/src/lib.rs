@@ -24,6 +24,9 @@
 //! Nodes enter, leave, pause and end in Godot's order. Physics is only circles and spheres, with no
 //! gravity, and what a player would see or hear is recorded as an [`Effect`].
 //!
+//! As in Godot, a spawn, `Enable`, `Disable` or scene change that a script asks for outside a frame or a
+//! step, say in answer to [`Node::send`], happens at the start of the next one.
+//!
 //! This crate is for tests, so a request that makes no sense, such as a property that a node
 //! lacks, panics at the line that made it.
 #![forbid(unsafe_code)]

@@ -47,6 +47,11 @@ func _ready() -> void:
 	_tree.quit()
 
 
+## Takes every event, as a menu might. Scripts must hear them all the same.
+func _input(_event: InputEvent) -> void:
+	get_viewport().set_input_as_handled()
+
+
 ## For scripts: a call that comes from GDScript.
 func invoke(object: Object, method: String, ...arguments: Array) -> Variant:
 	if method == "free":

@@ -18,7 +18,8 @@ func _init(tree: SceneTree) -> void:
 func define_script(script_name: String, source: String) -> void:
 	var script := LunyScript.new()
 	script.take_over_path("res://%s.luny" % script_name)
-	script.source = source
+	# Luny shares one program, with its rank and its past reports, among scripts of the same path and text.
+	script.source = "%s\n// %d" % [source, script.get_instance_id()]
 	_scripts[script_name] = script
 
 

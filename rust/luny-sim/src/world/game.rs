@@ -102,8 +102,13 @@ impl World {
         };
         let stem = name.trim_start_matches("res://").trim_end_matches(".tscn");
         let defined = &self.scenes.borrow().defined;
-        let is_meant = |scene: &&Rc<Scene>| scene.name == stem || scene.name.rsplit('/').next() == Some(stem);
-        match defined.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+        let matching = |plain: fn(&str) -> String| -> Vec<&Rc<Scene>> {
+            let ending = plain(&format!("/{stem}"));
+            defined.iter().filter(|scene| plain(&format!("/{}", scene.name)).ends_with(&ending)).collect()
+        };
+        // Scenes are named in PascalCase and their files in snake_case.
+        let exact = Some(matching(str::to_owned)).filter(|found| !found.is_empty());
+        match exact.unwrap_or_else(|| matching(|name| name.to_lowercase().replace('_', "")))[..] {
             [scene] => Ok(scene.clone()),
             [] => {
                 let hint = suggest::hint(stem, defined.iter().map(|scene| &scene.name));

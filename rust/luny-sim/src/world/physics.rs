@@ -74,7 +74,11 @@ impl World {
     }
 
     fn require_movable(&self, node: ObjectId) -> EngineResult {
-        self.require(node, &[Collider::Character, Collider::Rigid], "a CharacterBody or a RigidBody")
+        self.require(
+            node,
+            &[Collider::Character, Collider::Rigid],
+            "a character or rigid body, such as CharacterBody2D or RigidBody3D",
+        )
     }
 
     fn shift(&self, node: ObjectId, by: Vec3) {
@@ -123,12 +127,12 @@ impl Physics for World {
     }
 
     fn is_on_floor(&self, body: ObjectId) -> EngineResult<bool> {
-        self.require(body, &[Collider::Character], "a CharacterBody")?;
+        self.require(body, &[Collider::Character], "a CharacterBody2D or a CharacterBody3D")?;
         Ok(self.is(body, |data| data.body.is_on_floor))
     }
 
     fn is_on_wall(&self, body: ObjectId) -> EngineResult<bool> {
-        self.require(body, &[Collider::Character], "a CharacterBody")?;
+        self.require(body, &[Collider::Character], "a CharacterBody2D or a CharacterBody3D")?;
         Ok(self.is(body, |data| data.body.is_on_wall))
     }
 
@@ -177,7 +181,7 @@ impl Physics for World {
 
     fn contacts(&self, object: ObjectId, group: Option<&Text>, contacts: &mut Vec<Contact>) -> EngineResult {
         let any = [Collider::Area, Collider::Static, Collider::Character, Collider::Rigid];
-        self.require(object, &any, "an Area or a body")?;
+        self.require(object, &any, "an area or a physics body, such as Area2D or StaticBody3D")?;
         let Some(own) = self.ball(object) else { return Ok(()) };
         self.each_in_mask(object, |other| {
             let apart = own.centre - other.centre;

@@ -3,11 +3,23 @@
 use std::mem::discriminant;
 
 use luny_core::engine::{EngineResult, Physics, Rotation, Space, Target, Transforms};
-use luny_core::{ObjectId, Value};
+use luny_core::{ObjectId, Value, suggest};
 
 use super::node_data::{ProcessMode, put};
 use super::{World, refuse};
 use crate::kind::Collider;
+
+/// The properties that are not stored as values.
+const COMPUTED: [&str; 8] = [
+    "name",
+    "process_mode",
+    "position",
+    "global_position",
+    "scale",
+    "rotation",
+    "velocity",
+    "linear_velocity",
+];
 
 /// The numbers that a value is made of, with the names of its parts.
 fn parts(value: &mut Value) -> (&mut [f32], &'static [&'static str]) {
@@ -62,7 +74,17 @@ impl World {
                 .whole_property(node, name)
                 .and_then(|mut whole| Some((*part(&mut whole, component)?).into())),
         };
-        found.map_or_else(|| refuse(format!("{} has no property \"{path}\"", self.describe(node))), Ok)
+        found.map_or_else(|| self.no_such_property(node, path), Ok)
+    }
+
+    fn no_such_property(&self, node: ObjectId, path: &str) -> EngineResult<Value> {
+        let mut names = self
+            .read(node, |data| data.properties.iter().map(|(name, _)| name.to_string()).collect::<Vec<_>>())
+            .unwrap_or_default();
+        let computed = COMPUTED.into_iter().filter(|name| self.whole_property(node, name).is_some());
+        names.extend(computed.map(str::to_owned));
+        let hint = suggest::nearest(path, names).map(|name| format!("; did you mean \"{name}\"?"));
+        refuse(format!("{} has no property \"{path}\"{}", self.describe(node), hint.unwrap_or_default()))
     }
 
     pub(super) fn write_property(&self, node: ObjectId, path: &str, value: &Value) -> EngineResult {

@@ -180,3 +180,34 @@ proptest! {
         }
     }
 }
+
+const PLAYER: &str = r#"
+    On.Input("move_left").Pressed(Debug.Log("down")).Held(Var["holds"] = true).Released(Debug.Log("up"), Var["holds"] = false)
+    On.Input("Move").Do(Var["steers"] = Input.Magnitude() > 0)
+"#;
+
+proptest! {
+    #![proptest_config(crate::seeded(256))]
+
+    #[test]
+    fn a_script_is_never_left_holding_what_was_let_go(
+        events in events(4),
+        switches in prop::collection::vec(prop::option::weighted(0.1, (any::<bool>(), select(&LISTENERS[..]))), 80),
+    ) {
+        let mut hands = Hands::new(&STICK);
+        let player = hands.sim.add_script(PLAYER).node("Luny").unwrap();
+        for (event, switch) in events.into_iter().zip(switches) {
+            hands.apply(event);
+            if let Some((is_enabled, device)) = switch {
+                player.set("enabled", is_enabled);
+                player.set("input_device", device as f64);
+            }
+        }
+        player.set("enabled", true);
+        [Event::LoseFocus, Event::Pause(false)].into_iter().chain(settling()).for_each(|event| hands.apply(event));
+        let log = hands.sim.take_log();
+        prop_assert!(log.last().is_none_or(|last| last == "up"), "{:?}", log);
+        prop_assert_ne!(player.var("holds"), true.into());
+        prop_assert_ne!(player.var("steers"), true.into());
+    }
+}

@@ -49,7 +49,10 @@ impl Player {
             Command::TimeScale { scale } => sim.engine().set_time_scale(*scale),
             Command::Pause { paused } => sim.set_paused(*paused),
             Command::Load { scene } => sim.load_scene(scene),
-            Command::Quit => sim.quit(),
+            Command::Quit => {
+                sim.engine().quit();
+                self.frame();
+            }
             Command::Set { node, property, value } => self.find(node).set(property, self.value(value)),
             Command::Get { node, property } => self.print(&self.find(node).get(property)),
             Command::Call { node, method, arguments, prints } => {
