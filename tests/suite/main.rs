@@ -18,3 +18,4 @@ mod spine;
 mod suspend;
 mod scenarios;
 mod typing;
+mod games;

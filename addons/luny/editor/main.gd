@@ -1,9 +1,10 @@
 @tool
 extends Node
 ## Puts Luny's parts into the editor, and takes the calls that the native plugin forwards.
+##
+## The `.gdignore` beside this file keeps the folder out of the FileSystem dock, the help and exported games.
 
 const Debugger := preload("debugger/plugin.gd")
-const ExportFilter := preload("export_filter.gd")
 const Inspector := preload("inspector/plugin.gd")
 const Language := preload("language.gd")
 const Workspace := preload("code/workspace.gd")
@@ -13,7 +14,6 @@ var workspace: Workspace
 var _plugin: EditorPlugin
 var _inspector: Inspector
 var _debugger := Debugger.new()
-var _export_filter := ExportFilter.new()
 var _is_review_due := false
 
 
@@ -34,7 +34,6 @@ func _enter_tree() -> void:
 	EditorInterface.get_editor_main_screen().add_child(workspace)
 	_plugin.add_inspector_plugin(_inspector)
 	_plugin.add_debugger_plugin(_debugger)
-	_plugin.add_export_plugin(_export_filter)
 	# A behaviour's warnings also depend on the nodes around it and on the input map.
 	_plugin.get_undo_redo().history_changed.connect(_queue_review)
 	_plugin.get_undo_redo().version_changed.connect(_queue_review)
@@ -44,7 +43,6 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	_plugin.remove_inspector_plugin(_inspector)
 	_plugin.remove_debugger_plugin(_debugger)
-	_plugin.remove_export_plugin(_export_filter)
 	if is_instance_valid(workspace):
 		workspace.queue_free()
 

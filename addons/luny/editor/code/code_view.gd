@@ -14,7 +14,7 @@ const REST_SECONDS := 0.3
 const COMMENT := "//"
 ## Each kind of completion: CodeEdit's kind, and an icon.
 const KINDS: Dictionary[String, Array] = {
-	"Keyword": [KIND_PLAIN_TEXT, &"Keyword"],
+	"Keyword": [KIND_PLAIN_TEXT, &"CodeHighlighter"],
 	"Namespace": [KIND_CLASS, &"Object"],
 	"Call": [KIND_FUNCTION, &"MemberMethod"],
 	"Member": [KIND_MEMBER, &"MemberProperty"],

@@ -75,10 +75,10 @@ func save_file() -> bool:
 		return not has_conflict
 	var former := resource.source
 	var written := text.replace("\n", "\r\n") if "\r\n" in former else text
-	resource.source = written
+	_set_file_source(written)
 	var error := ResourceSaver.save(resource, path)
 	if error != OK:
-		resource.source = former
+		_set_file_source(former)
 		_set_notice("%s could not be saved: %s." % [path, error_string(error)])
 		return false
 	if resource.resource_path.is_empty():
@@ -101,7 +101,7 @@ func follow_file() -> void:
 	var on_disk := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE) as LunyScript
 	if not on_disk:
 		return
-	resource.source = on_disk.source
+	_set_file_source(on_disk.source)
 	var theirs := _unified(on_disk.source)
 	var had_conflict := has_conflict
 	has_conflict = is_unsaved() and theirs != base_text and theirs != text
@@ -132,6 +132,12 @@ func _on_resource_changed() -> void:
 	elif _unified(resource.source) != text and _rest.is_stopped():
 		replace_text(_unified(resource.source))
 	state_changed.emit()
+
+
+## Godot would write a resource that counts as edited with the next scene, without looking at its file.
+func _set_file_source(source: String) -> void:
+	resource.source = source
+	EditorInterface.set_object_edited(resource, false)
 
 
 func _set_notice(new_notice: String) -> void:

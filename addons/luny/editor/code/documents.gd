@@ -86,14 +86,17 @@ func save(document: Document) -> void:
 		return
 	document.apply_built_in()
 	var holder := document.holder()
-	if holder and ResourceLoader.exists(holder) and load(holder) is not PackedScene:
-		ResourceSaver.save(load(holder))
-		return
-	if holder:
+	if holder.is_empty():
+		EditorInterface.get_editor_toaster().push_toast("Save the scene first: this script is built into it.")
+	elif load(holder) is PackedScene:
 		EditorInterface.open_scene_from_path(holder)
-	if EditorInterface.save_scene() != OK:
-		EditorInterface.get_editor_toaster().push_toast("Save the scene to save its built-in script.")
-	EditorInterface.set_main_screen_editor("Luny")
+		# Godot may refuse to switch, and another scene must never be saved under this name.
+		var root := EditorInterface.get_edited_scene_root()
+		if root and root.scene_file_path == holder:
+			EditorInterface.save_scene_as(holder, false)
+			EditorInterface.set_main_screen_editor("Luny")
+	elif ResourceSaver.save(load(holder)) == OK:
+		holder_saved(holder)
 
 
 func save_files() -> void:

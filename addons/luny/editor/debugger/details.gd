@@ -105,7 +105,9 @@ func _show_routine(routine: Dictionary) -> void:
 	item.set_cell_mode(1, TreeItem.CELL_MODE_CUSTOM)
 	item.set_custom_draw_callback(1, _draw_bar)
 	item.set_metadata(1, routine.progress if has_bar else 0.0)
-	item.set_text(1, "%.1f left" % routine.remaining if has_bar and routine.state == "Running" else routine.state)
+	item.set_text(
+		1, "%.1f left" % routine.remaining if has_bar and routine.state == "Running" else routine.state
+	)
 	var parent := item
 	for state: String in routine.states:
 		parent = _routines.row("%s state %s" % [key, state], [state, "Active"], parent)
@@ -116,7 +118,9 @@ func _show_routine(routine: Dictionary) -> void:
 		var task: Dictionary = routine.tasks[index]
 		var status: String = task.status if task.status else ""
 		parents.resize(mini(task.depth + 1, parents.size()))
-		var row := _routines.row("%s task %d" % [key, index], [task.text if task.text else task.label, status], parents[-1])
+		var row := _routines.row(
+			"%s task %d" % [key, index], [task.text if task.text else task.label, status], parents[-1]
+		)
 		row.set_custom_color(1, Widgets.color(STATUS_COLORS.get(status, &"font_color")))
 		_routines.link(row, _path, task.line)
 		parents.append(row)

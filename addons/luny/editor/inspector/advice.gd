@@ -39,9 +39,13 @@ func refresh() -> void:
 		for title: String in templates:
 			Widgets.button(self, title, _create.bind(templates[title])).icon = Widgets.icon(&"ScriptCreate")
 		return
-	Widgets.button(self, "Edit Script", _show_script.bind(_behaviour.luny_script)).icon = Widgets.icon(&"Edit")
+	Widgets.button(self, "Edit Script", _show_script.bind(_behaviour.luny_script)).icon = Widgets.icon(
+		&"Edit"
+	)
 	for warning: String in warnings:
-		Widgets.paragraph(self, warning).add_theme_color_override(&"font_color", Widgets.color(&"warning_color"))
+		Widgets.paragraph(self, warning).add_theme_color_override(
+			&"font_color", Widgets.color(&"warning_color")
+		)
 	for input: Dictionary in _language.unknown_inputs(_behaviour):
 		_offer(input.name, Bindings.missing_for(input))
 
@@ -49,7 +53,9 @@ func refresh() -> void:
 func _offer(input_name: String, actions: Dictionary[String, Array]) -> void:
 	var has_keys := actions.values().any(func(events: Array) -> bool: return not events.is_empty())
 	var text := ('Add the usual keys for "%s"' if has_keys else 'Add the action "%s"') % input_name
-	var button := Widgets.button(self, text, func() -> void: Bindings.add(actions), Bindings.describe(actions))
+	var button := Widgets.button(
+		self, text, func() -> void: Bindings.add(actions), Bindings.describe(actions)
+	)
 	button.icon = Widgets.icon(&"Add")
 	button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 

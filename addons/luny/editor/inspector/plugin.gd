@@ -22,7 +22,13 @@ func _can_handle(object: Object) -> bool:
 
 
 func _parse_property(
-	object: Object, _type: Variant.Type, property: String, _hint: PropertyHint, _text: String, _usage: int, _wide: bool
+	object: Object,
+	_type: Variant.Type,
+	property: String,
+	_hint: PropertyHint,
+	_text: String,
+	_usage: int,
+	_wide: bool
 ) -> bool:
 	if object is LunyBehaviour and property == "luny_script":
 		var advice := Advice.new(object as LunyBehaviour, _language, _show_script)

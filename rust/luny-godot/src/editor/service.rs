@@ -47,6 +47,8 @@ impl LunyEditorService {
     #[func]
     fn read_project(&mut self, groups: PackedStringArray) {
         self.project.input_actions = warnings::project_actions();
+        // Godot's many built-in actions would bury the game's.
+        self.project.input_actions.retain(|action| !action.starts_with("ui_"));
         self.project.groups = groups.as_slice().iter().map(GString::to_string).collect();
         self.project.scenes = file_names::<PackedScene>();
         self.project.sounds = file_names::<AudioStream>();

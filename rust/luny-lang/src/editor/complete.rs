@@ -76,7 +76,7 @@ pub fn complete(source: &str, offset: usize, project: &Project) -> Completions {
         Some(token)
             if token.kind == TokenKind::String && (token.is_cut || token.span.end as usize > offset) =>
         {
-            in_string(source, token, project)
+            in_string(source, token, &tokens, project)
         }
         Some(token) if token.kind == TokenKind::BlockComment && token.span.end as usize == offset => nothing,
         Some(token) if token.kind.is_comment() || token.kind.is_literal() || token.kind.is_closer() => {
@@ -97,7 +97,8 @@ fn probe(source: &str, typed: Span, replacement: &str) -> (Probe, luny_script::S
 fn in_code(source: &str, offset: usize, tokens: &[Token]) -> Completions {
     let start = source[..offset].trim_end_matches(is_name_part).len();
     let end = source.len() - source[offset..].trim_start_matches(is_name_part).len();
-    let previous = tokens.iter().rfind(|token| token.span.end as usize <= start && !token.kind.is_comment());
+    let previous =
+        tokens.iter().rfind(|token| (token.span.start as usize) < start && !token.kind.is_comment());
     let (probe, _) = probe(source, crate::span(start, end), STAND_IN);
     let items = match (previous.map(|token| token.kind), probe.name) {
         (Some(TokenKind::Var | TokenKind::For), _) | (Some(TokenKind::Dot), None) => Vec::new(),
@@ -147,9 +148,19 @@ fn blocks(receiver: Option<&'static Kind>) -> Vec<Completion> {
     offered.map(describe).collect()
 }
 
-fn in_string(source: &str, string: &Token, project: &Project) -> Completions {
+fn in_string(source: &str, string: &Token, tokens: &[Token], project: &Project) -> Completions {
     let (probe, script) = probe(source, string.span, &format!("\"{STAND_IN}\""));
-    let mut names = probe.call.and_then(|call| names(&call, script.outline(), project)).unwrap_or_default();
+    let given_to = |calls: &[&str]| -> Vec<String> {
+        let given = tokens
+            .iter()
+            .filter(|token| token.kind == TokenKind::String && !token.is_cut && token.span != string.span);
+        let places = given.map(|token| (token.span.start as usize, token.span.end as usize));
+        let places =
+            places.filter(|(start, _)| calls.iter().any(|call| source[..*start].trim_end().ends_with(call)));
+        places.map(|(start, end)| source[start + 1..end - 1].to_owned()).collect()
+    };
+    let mut names =
+        probe.call.and_then(|call| names(&call, script.outline(), &given_to, project)).unwrap_or_default();
     let mut seen = rustc_hash::FxHashSet::from_iter([STAND_IN.to_owned()]);
     names.retain(|name| seen.insert(name.clone()));
     let quote = &source[string.span.start as usize..][..1];
@@ -160,12 +171,21 @@ fn in_string(source: &str, string: &Token, project: &Project) -> Completions {
     Completions { start: string.span.start as usize + 1, items: names.iter().map(describe).collect() }
 }
 
-/// The names that a parameter takes, told by what it and its block are called.
-fn names(call: &CallSite, outline: &Outline, project: &Project) -> Option<Vec<String>> {
+/// The names that a parameter takes, told by what it and its block are called. The outline has no
+/// events, and no inputs that are not yet used, so `given_to` finds the strings that some calls start with.
+fn names(
+    call: &CallSite,
+    outline: &Outline,
+    given_to: &dyn Fn(&[&str]) -> Vec<String>,
+    project: &Project,
+) -> Option<Vec<String>> {
     let entry = vocabulary::overload(call.entries, call.arguments)?;
     let owner = entry.receiver.map_or("", |kind| kind.name);
     Some(match (owner, entry.names[0], vocabulary::parameter(entry, call.position)?.name) {
-        (_, _, "action" | "left" | "right" | "up" | "down") => input_names(outline, project),
+        (_, _, "action" | "left" | "right" | "up" | "down") => {
+            [given_to(&["Input.Define("]), input_names(project)].concat()
+        }
+        (_, _, "event") | (_, "Event", _) => given_to(&["Event(", "Send(", "Broadcast("]),
         (_, _, "group") | ("", "ForEach", _) => project.groups.clone(),
         (_, _, "scene") => project.scenes.clone(),
         (_, _, "sound") => project.sounds.clone(),
@@ -178,10 +198,8 @@ fn names(call: &CallSite, outline: &Outline, project: &Project) -> Option<Vec<St
     })
 }
 
-/// The script's own input names, the axes that the project's actions form, and those actions.
-fn input_names(outline: &Outline, project: &Project) -> Vec<String> {
-    let defined =
-        outline.inputs.iter().filter(|input| !input.actions.is_empty()).map(|input| input.name.clone());
+/// The axes that the project's actions form, and those actions.
+fn input_names(project: &Project) -> Vec<String> {
     let actions = &project.input_actions;
     let axis = |action: &String| {
         let pairs = [("_left", "_right"), ("_up", "_down"), ("_forward", "_back")];
@@ -192,5 +210,5 @@ fn input_names(outline: &Outline, project: &Project) -> Vec<String> {
                 .map(str::to_owned)
         })
     };
-    defined.chain(actions.iter().filter_map(axis)).chain(actions.iter().cloned()).collect()
+    actions.iter().filter_map(axis).chain(actions.iter().cloned()).collect()
 }

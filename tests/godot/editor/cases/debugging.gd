@@ -1,0 +1,132 @@
+@tool
+extends "case.gd"
+
+var tab: Control
+
+
+func table(title: String, column: int = 0) -> Tree:
+	var is_meant := func(tree: Tree) -> bool:
+		return tree.columns > column and tree.get_column_title(column) == title
+	return under(tab, "Tree").filter(is_meant)[0]
+
+
+func rows(tree: Tree) -> Array[TreeItem]:
+	var found: Array[TreeItem] = []
+	var item := tree.get_root().get_next_in_tree() if tree.get_root() else null
+	while item:
+		found.append(item)
+		item = item.get_next_in_tree()
+	return found
+
+
+## Waits for a row whose cells, joined by `|`, match the pattern.
+func row(tree: Tree, pattern: String) -> TreeItem:
+	var is_meant := func(item: TreeItem) -> bool:
+		return "|".join(range(tree.columns).map(item.get_text)).match(pattern)
+	await until(func() -> bool: return rows(tree).any(is_meant))
+	return rows(tree).filter(is_meant)[0]
+
+
+## Clicks into a cell, which switches a check box and starts editing a text.
+func edit(item: TreeItem, column: int) -> void:
+	item.select(column)
+	item.get_tree().edit_selected(true)
+	await frames()
+
+
+func enter(item: TreeItem, text: String) -> void:
+	await edit(item, 1)
+	under(item.get_tree(), "LineEdit")[0].text_submitted.emit(text)
+
+
+func show_tab(control: Control) -> void:
+	var node: Node = control
+	while node is Control:
+		node.show()
+		node = node.get_parent()
+
+
+func test_ten_thousand_behaviours_come_a_page_at_a_time() -> void:
+	var panel := under(EditorInterface.get_base_control(), "ScriptEditorDebugger")[0]
+	tab = panel.find_child("Luny", true, false)
+	EditorInterface.open_scene_from_path("res://game/main.tscn")
+	EditorInterface.play_custom_scene("res://game/main.tscn")
+	show_tab(tab)
+	await until(func() -> bool: return "1/201 of 10002" in texts(tab, "Label"))
+	same(rows(table("Host", 1)).size(), 50)
+	await click(tab, ">")
+	await row(table("Host", 1), "|Extra60|extra.luny")
+	var times := await row(table("Script"), "extra.luny|10000|*")
+	await until(func() -> bool: return times.get_text(2).to_float() > 0)
+	var filter: LineEdit = under(tab, "LineEdit")[0]
+	filter.text = "main/guard"
+	await until(func() -> bool: return rows(table("Host", 1)).size() == 1)
+	(await row(table("Host", 1), "|Guard|guard.luny")).select(1)
+
+
+func test_the_selected_behaviour_shows_all_its_state() -> void:
+	var routines := table("Timers, states and tasks")
+	var timer := await row(routines, "shift|* left")
+	await until(func() -> bool: return timer.get_metadata(1) > 0)
+	await row(routines, "calm|Active")
+	await row(routines, "Wait.Until(hp > 99)|Running")
+	await row(table("Variable"), "motto|[b]halt")
+
+
+func test_an_edited_variable_reaches_the_game() -> void:
+	await enter(await row(table("Variable"), "post|*"), "(3, 4.5)")
+	await row(table("Variable"), "distance|7.5")
+	await enter(await row(table("Variable"), "hp|10"), "lots")
+	await enter(await row(table("Variable"), "hp|10"), "2")
+	await row(table("Timers, states and tasks"), "afraid|Active")
+	var event := await row(table("Frame"), "*afraid*")
+	event.select(1)
+	table("Frame").item_activated.emit()
+	same(code.path, "res://game/guard.luny")
+	holds(code.get_line(code.get_caret_line()), "afraid")
+
+
+func test_saving_updates_the_running_game() -> void:
+	code.text += 'On.Update(Var["edition"] = 2)\n'
+	await press(command | KEY_S)
+	await row(table("Variable"), "edition|2")
+	await row(table("Variable"), "hp|2")
+
+
+func test_a_run_time_error_leads_to_its_line() -> void:
+	await enter(await row(table("Variable"), "hp|2"), "0")
+	var errors: Tree = under(tab.get_parent().find_child("Errors*", false, false), "Tree")[0]
+	code.go_to(0)
+	(await row(errors, "*division by zero*")).select(0)
+	await until(func() -> bool: return "100 / hp" in code.get_line(code.get_caret_line()))
+
+
+func test_behaviours_and_modules_can_be_switched() -> void:
+	await edit(await row(table("Host", 1), "|Guard|*"), 0)
+	await row(table("Frame"), "*|Disabled|*")
+	await edit(await row(table("Module", 1), "|Scripts|Enabled"), 0)
+	await edit(await row(table("Module", 1), "|Scripts|Disabled"), 0)
+	await row(table("Module", 1), "|Scripts|Enabled")
+
+
+func test_nothing_is_recorded_while_the_tab_is_hidden() -> void:
+	var notes := rows(table("Frame")).size()
+	show_tab(tab.get_parent().get_tab_control(0))
+	await get_tree().create_timer(1.5).timeout
+	write("res://game/poke", "")
+	await until(func() -> bool: return not FileAccess.file_exists("res://game/poke"))
+	show_tab(tab)
+	await row(table("Variable"), "pokes|1")
+	same(rows(table("Frame")).size(), notes)
+
+
+func test_a_built_in_script_is_edited_live_too() -> void:
+	under(tab, "LineEdit")[0].text = "Inner"
+	await until(func() -> bool: return rows(table("Host", 1)).size() == 1)
+	(await row(table("Host", 1), "|Inner|*")).select(1)
+	table("Host", 1).item_activated.emit()
+	await frames()
+	code.text = 'On.Update(Var["edition"] = 3)'
+	await press(command | KEY_S)
+	await row(table("Variable"), "edition|3")
+	EditorInterface.stop_playing_scene()

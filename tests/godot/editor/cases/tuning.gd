@@ -1,0 +1,109 @@
+@tool
+extends "case.gd"
+
+var inspector := EditorInterface.get_inspector()
+
+
+func warnings() -> String:
+	var labels := texts(inspector, "Label")
+	return "\n".join(labels.filter(func(text: String) -> bool: return text.begins_with("Line ")))
+
+
+## The tooltips of the warning signs in the Scene dock.
+func signs() -> String:
+	var found := ""
+	var dock := under(EditorInterface.get_base_control(), "SceneTreeDock")[0]
+	for tree: Tree in under(dock, "Tree"):
+		var item := tree.get_root() if tree.is_visible_in_tree() else null
+		while item:
+			for button: int in item.get_button_count(0):
+				found += item.get_button_tooltip_text(0, button)
+			item = item.get_next_in_tree()
+	return found
+
+
+func field(property: String) -> EditorProperty:
+	for editor: EditorProperty in under(inspector, "EditorProperty"):
+		if editor.get_edited_property() == property:
+			return editor
+	return null
+
+
+func rewrite(text: String) -> void:
+	code.grab_focus()
+	code.text = text
+	await press(command | KEY_S)
+	await frames()
+
+
+func test_two_clicks_give_a_host_a_script_and_its_keys() -> void:
+	var behaviour := await stage("res://hero.tscn", Sprite2D.new())
+	same("Platformer" in texts(inspector, "Button"), false)
+	write("res://hero.luny", "// taken")
+	await click(inspector, "Top-down mover")
+	same([behaviour.luny_script.resource_path, read("res://hero.luny")], ["res://hero_2.luny", "// taken"])
+	same(
+		[screen.visible, code.resource, inspector.get_edited_object()],
+		[true, behaviour.luny_script, behaviour]
+	)
+	await until(func() -> bool: return 'no action "Move"' in signs())
+
+	await click(inspector, 'Add the usual keys for "Move"')
+	holds(read("res://project.godot"), "move_up={")
+	await until(func() -> bool: return warnings().is_empty() and "Move" not in signs())
+	history_of(ProjectSettings).undo()
+	same("move_up" in read("res://project.godot"), false)
+	history_of(ProjectSettings).redo()
+
+
+func test_exports_follow_edits_and_outlive_a_broken_script() -> void:
+	var behaviour := await select_behaviour()
+	var slider: Range = under(field("vars/speed"), "EditorSpinSlider")[0]
+	same([slider.min_value, slider.value, slider.max_value], [0.0, 300.0, 1000.0])
+	slider.value = 450
+	same([behaviour.get("vars/speed"), behaviour.property_get_revert("vars/speed")], [450.0, 300.0])
+	history_of(behaviour).undo()
+	same(behaviour.get("vars/speed"), 300.0)
+	history_of(behaviour).redo()
+
+	await rewrite('var speed = Var.Exprot("speed", 300)')
+	await until(func() -> bool: return "Line 1: " in warnings() and "Exprot" in signs())
+	EditorInterface.save_scene_as("res://hero.tscn", false)
+	holds(read("res://hero.tscn"), "vars/speed = 450.0")
+	await rewrite(
+		'Var.Export("speed", 1)\nVar.Export("tint", Color("red"))\nDebug.Log("never in the editor")'
+	)
+	await until(func() -> bool: return field("vars/tint") != null)
+	same([field("vars/tint").get_class(), behaviour.get("vars/speed")], ["EditorPropertyColor", 450.0])
+	EditorInterface.save_scene_as("res://hero.tscn", false)
+	same("vars/tint" in read("res://hero.tscn"), false)
+
+
+func test_a_renamed_script_is_still_found() -> void:
+	var dock := EditorInterface.get_file_system_dock()
+	var tree: Tree = under(dock, "Tree").filter(func(found: Tree) -> bool: return found.is_visible_in_tree())[0]
+	dock.navigate_to_path("res://hero_2.luny")
+	await frames()
+	tree.grab_focus()
+	await press(KEY_F2)
+	under(tree, "LineEdit")[0].text_submitted.emit("champion.luny")
+	await until(func() -> bool: return screen.documents.get_tab_title(0) == "champion.luny")
+	var scene := ResourceLoader.load("res://hero.tscn", "", ResourceLoader.CACHE_MODE_IGNORE) as PackedScene
+	same(scene.get_state().get_node_property_value(1, 0).resource_path, "res://champion.luny")
+
+
+func test_a_host_that_cannot_do_what_the_script_asks_is_warned_of() -> void:
+	await open("res://needy.luny", "On.Update(Transform.Rotate(1))\nOn.Collision().Begins(Self.Hide())")
+	await stage("res://plain.tscn", Node.new(), code.resource)
+	holds(warnings(), "Line 1: this needs a Node2D, Node3D or Control")
+	holds(warnings(), "Line 2: this needs an area or a body")
+
+	var host := (await stage("res://zone.tscn", Area2D.new(), code.resource)).get_parent()
+	same(warnings(), 'Line 2: the Area2D "Zone" has no collision shape, so it never collides')
+	var shape := CollisionShape2D.new()
+	host.add_child(shape)
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action("Set shape")
+	history.add_do_property(shape, &"shape", CircleShape2D.new())
+	history.commit_action()
+	await until(func() -> bool: return warnings().is_empty() and "never collides" not in signs())
