@@ -134,6 +134,7 @@ impl Game {
         }
         self.with_run(old, |run| old.program.routines.iter().for_each(|code| code.set_ticking(run, false)));
         let lasting = Flags::AWAKE | Flags::ADMITTED | Flags::READY | Flags::ANNOUNCED | Flags::RESTORED;
+        let lasting = lasting | Flags::OWES_READY_HOOK;
         let (flags, new) = (old.flags.get() & lasting.0, self.succeed(old, program.clone()));
         new.set(Flags(flags), true);
         for (index, part) in old.program.layout.parts.iter().enumerate() {

@@ -57,6 +57,8 @@ impl Flags {
     pub const WATCHED: Self = Self(1 << 22);
     /// It is in the list of those that the next phase admits or makes ready.
     pub const ARRIVING: Self = Self(1 << 23);
+    /// Its own Ready handler disabled it before the engine-side script had Ready.
+    pub const OWES_READY_HOOK: Self = Self(1 << 24);
 
     #[inline]
     pub fn due(beat: Beat) -> Self {

@@ -151,6 +151,9 @@ impl Game {
         {
             let is_too_deep = instance.has_hook(event) && self.is_past_limits(run);
             (!is_too_deep).then(|| self.call_hook(instance, event));
+            if enables && instance.has(Flags::ACTIVE) && instance.set(Flags::OWES_READY_HOOK, false) {
+                self.call_hook(instance, Lifecycle::Ready);
+            }
         }
     }
 
@@ -199,6 +202,8 @@ impl Game {
         self.connect(run);
         if run.end_handler() {
             self.call_hook(instance, Lifecycle::Ready);
+        } else {
+            instance.set(Flags::OWES_READY_HOOK, true);
         }
     }
 
