@@ -200,3 +200,10 @@ func test_a_child_taken_out_of_a_destroyed_parent_lives_on() -> void:
 	child.reparent(scene)
 	await frames(2)
 	expect_trace(["enabled", "disabled", "enabled"])
+
+
+func test_a_subclass_gets_ready_although_its_script_disabled_it_first() -> void:
+	var behaviour := run("On.Ready(Self.Disable())", null, witness())
+	await frames(1)
+	behaviour.get_parent().process_mode = Node.PROCESS_MODE_INHERIT
+	expect_trace(["_ready", "awake", "enabled", "disabled", "enabled", "ready"])

@@ -116,7 +116,7 @@ func operate_on_behaviour(behaviour: Watched) -> void:
 			behaviour.get_parent().renamed.emit()
 		15, 16 when behaviour.handlers.state != "new":
 			saved = behaviour.save_state()
-		17, 18 when saved and behaviour.handlers.state != "new":
+		17, 18 when saved and behaviour.handlers.state in ["active", "inactive"]:
 			behaviour.load_state(saved)
 		19, 20 when behaviour.handlers.state != "new":
 			behaviour.call(
