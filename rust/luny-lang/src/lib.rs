@@ -12,6 +12,8 @@ extern crate luny_blocks;
 mod builder;
 pub mod editor;
 mod problems;
+#[cfg(test)]
+mod reference;
 mod report;
 mod syntax;
 mod vocabulary;

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use luny_script::{Diagnostic, Severity, Span, limits};
+use luny_script::{Diagnostic, Severity, Span};
 use rustc_hash::FxHashSet;
 
 /// A file with more errors than this is not a script with mistakes but something else.
 const MOST_SHOWN: usize = 200;
+/// The table of blocks says the same of what is deep through names or calls.
+const TOO_DEEP: &str = "this is nested deeper than the limit of 128";
 
 /// Keeps one error and one warning for each place, however often `for` repeats it.
 #[derive(Debug, Default)]
@@ -19,6 +21,11 @@ pub(crate) struct Problems {
 
 impl Problems {
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        let message = message.into();
+        // All that is around the first place that is too deep is likely too deep as well.
+        if message == TOO_DEEP && std::mem::replace(&mut self.is_too_deep, true) {
+            return;
+        }
         if self.wants_error(span) {
             self.errors += 1;
             self.add(match self.errors {
@@ -42,11 +49,8 @@ impl Problems {
         }
     }
 
-    /// Reports the limit on nesting once: all that is around the first place is likely too deep as well.
     pub fn too_deep(&mut self, span: Span) {
-        if !std::mem::replace(&mut self.is_too_deep, true) {
-            self.error(span, format!("this is nested deeper than the limit of {}", limits::NESTING));
-        }
+        self.error(span, TOO_DEEP);
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {

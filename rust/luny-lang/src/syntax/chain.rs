@@ -76,7 +76,7 @@ impl Parser<'_> {
     }
 
     fn is_at_end_of_arguments(&self) -> bool {
-        let is_unclosed = self.opener.is_some_and(|opener| self.partners[opener].is_none());
+        let is_unclosed = self.opener.is_some_and(|opener| self.layout[opener].partner.is_none());
         self.is_at_closer()
             || self.is_past_line()
             || (is_unclosed
@@ -104,7 +104,7 @@ impl Parser<'_> {
     }
 
     fn close(&mut self, opener: usize) {
-        if self.partners[opener].is_some() {
+        if self.layout[opener].partner.is_some() {
             self.advance();
             return;
         }

@@ -34,14 +34,13 @@ pub(crate) fn parse(source: &str, problems: &mut Problems) -> Tree {
     tokens.retain(|token| !token.kind.is_comment());
     let mut parser = Parser {
         source,
-        partners: brackets::pair(&tokens),
+        layout: brackets::pair(&tokens),
         tokens,
         at: 0,
         tree: Tree::default(),
         problems,
         depth: 0,
         opener: None,
-        indent: 0,
         troubled: None,
         mistakes: 0,
     };

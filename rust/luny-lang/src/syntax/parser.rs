@@ -2,6 +2,7 @@
 
 use luny_script::{Span, limits};
 
+use super::brackets::Layout;
 use super::token::{Token, TokenKind};
 use super::tree::{Expression, ExpressionId, Form, Tree};
 use crate::problems::{Problems, shortened};
@@ -10,15 +11,13 @@ use crate::slice;
 pub(super) struct Parser<'a> {
     pub source: &'a str,
     pub tokens: Vec<Token>,
-    pub partners: Vec<Option<u32>>,
+    pub layout: Vec<Layout>,
     pub at: usize,
     pub tree: Tree,
     pub problems: &'a mut Problems,
     pub depth: u32,
     /// The innermost bracket that is open in this statement.
     pub opener: Option<usize>,
-    /// The indentation of the line on which this statement starts.
-    pub indent: u32,
     /// The token that the last error was about. A second error there would only follow from the first.
     pub troubled: Option<usize>,
     /// Counts the mistakes met, reported or not.
@@ -84,7 +83,7 @@ impl<'a> Parser<'a> {
         let Some(indent) = self.token().indent else { return false };
         match self.opener {
             None => true,
-            Some(opener) => self.partners[opener].is_none() && indent <= self.indent,
+            Some(opener) => self.layout[opener].partner.is_none() && indent <= self.layout[opener].indent,
         }
     }
 
@@ -106,7 +105,7 @@ impl<'a> Parser<'a> {
 
     /// Passes one token, or a pair of brackets with all between them.
     pub fn skip(&mut self) {
-        let last = self.partners[self.at].map_or(self.at, |partner| self.at.max(partner as usize));
+        let last = self.layout[self.at].partner.map_or(self.at, |partner| self.at.max(partner as usize));
         self.tree.is_incomplete |=
             self.tokens[self.at..=last].iter().any(|token| token.kind == TokenKind::String);
         self.at = last;
@@ -115,7 +114,7 @@ impl<'a> Parser<'a> {
 
     /// Whether the token closes a bracket that is open.
     pub fn is_at_closer(&self) -> bool {
-        self.kind() == TokenKind::End || (self.kind().is_closer() && self.partners[self.at].is_some())
+        self.kind() == TokenKind::End || (self.kind().is_closer() && self.layout[self.at].partner.is_some())
     }
 
     /// Passes the rest of an argument, or outside brackets of a statement.

@@ -33,7 +33,6 @@ impl Parser<'_> {
                 continue;
             }
             let start = self.at;
-            self.indent = self.token().indent.unwrap_or(self.indent);
             statements.extend(self.statement());
             if self.at == start {
                 self.skip();
@@ -103,8 +102,9 @@ impl Parser<'_> {
 
     /// Passes the rest of the line, and the lines that are indented under it.
     fn skip_with_body(&mut self) {
+        let head = self.layout[self.at].indent;
         self.skip();
-        while !self.is_at_closer() && self.token().indent.is_none_or(|indent| indent > self.indent) {
+        while !self.is_at_closer() && self.token().indent.is_none_or(|indent| indent > head) {
             self.skip();
         }
     }
@@ -156,7 +156,7 @@ impl Parser<'_> {
         self.advance();
         let body = self.statements();
         self.depth -= 1;
-        match self.partners[opener] {
+        match self.layout[opener].partner {
             Some(_) => drop(self.advance()),
             None => self.error(self.tokens[opener].span, "this `{` has no closing `}`"),
         }

@@ -109,10 +109,12 @@ fn a_statement_ends_at_its_line_unless_something_carries_it_on() {
 
 #[test]
 fn each_mistake_is_reported_once_and_the_rest_is_kept() {
-    let cases: [(&str, &str, &[&str]); 11] = [
+    let cases: [(&str, &str, &[&str]); 13] = [
         ("a(b(c)\nd(e)", "a(b(c)); d(e)", &["("]),
         ("a(b(c,\nd(e)", "a(b(c)); d(e)", &["("]),
         ("a(\n  b\n  c,\n)\nd", "a(b c); d", &[""]),
+        ("a(b\nc(d))", "a(b); c(d)", &["(", ")"]),
+        ("a(\n  b[c\n  d(e),\n)", "a(b.[c] d(e))", &["["]),
         ("a(b))\nc", "a(b); c", &[")"]),
         ("a(b]\nc", "a(b); c", &["]"]),
         ("a(b(\"x))\nc", "a(b(?)); c", &["\"x))"]),

@@ -1,0 +1,11 @@
+//! Checks that must hold for any bytes. `fuzz/` feeds them with coverage guidance, and `seeded.rs` from a seed.
+
+mod game;
+mod generator;
+mod saves;
+mod text;
+
+pub use game::programs;
+pub use generator::Generator;
+pub use saves::saves;
+pub use text::text;
