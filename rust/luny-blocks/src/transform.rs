@@ -1,12 +1,14 @@
 //! Position, rotation and scale, in 2D and 3D.
 
+use std::cell::RefCell;
+
 use glam::{Vec2, Vec3};
-use luny_core::engine::{Presence, Rotation, Space, Target};
+use luny_core::engine::{Engine, HostId, Presence, Rotation, Space, Target};
 use luny_core::input::Beat;
 use luny_core::{ObjectId, Point, Value};
 use luny_script::{
-    Action, Expr, Fault, FromValue, Job, Linker, Need, Operand, Outcome, Place, Routine, Run, Status, Task,
-    blocks, kinds,
+    Action, Crowd, Expr, Fault, FromValue, Job, Linker, Need, Operand, Outcome, Place, Routine, Run, Status,
+    Sweep, Task, blocks, kinds,
 };
 
 use crate::spot::Spot;
@@ -120,6 +122,52 @@ fn turn(run: &Run, target: Target, like: Rotation, angles: Vec3) -> Outcome {
     let rotation =
         if let Rotation::Flat(_) = like { Rotation::Flat(angles.y) } else { Rotation::Solid(angles) };
     finite(angles.is_finite(), "rotation").map(|()| run.engine().set_rotation(target, rotation))
+}
+
+struct Movement {
+    owner: Owner,
+    direction: Operand<Heading>,
+    speed: Operand<f64>,
+    offsets: RefCell<Vec<(HostId, Point)>>,
+}
+
+impl Heading {
+    #[inline(always)]
+    fn offset(self, speed: f64, run: &Run) -> Point {
+        let distance = (speed * run.delta()) as f32;
+        match self.0 {
+            Point::Flat(direction) => Point::Flat(direction * distance),
+            Point::Solid(direction) => Point::Solid(direction * distance),
+        }
+    }
+}
+
+impl Sweep for Movement {
+    #[inline(always)]
+    fn act(&self, run: &Run) -> Outcome {
+        let offset = self.direction.get(run)?.offset(self.speed.get(run)?, run);
+        let Some((target, from)) = self.owner.position(run, Space::Local)? else { return Ok(()) };
+        place(run, target, Space::Local, from.moved_by(offset))
+    }
+
+    fn can_sweep(&self) -> bool {
+        self.owner.0.is_none() && self.direction.is_plain() && self.speed.is_plain()
+    }
+
+    fn gather(&self, crowd: Crowd<'_>) {
+        let mut offsets = self.offsets.borrow_mut();
+        offsets.clear();
+        offsets.extend(crowd.map_while(|run| {
+            Some((run.host_id()?, self.direction.peek(&run)?.offset(self.speed.peek(&run)?, &run)))
+        }));
+    }
+
+    fn apply(&self, engine: &dyn Engine) -> usize {
+        let offsets = self.offsets.take();
+        let done = engine.translate(&offsets);
+        self.offsets.replace(offsets);
+        done
+    }
 }
 
 struct Pursuit {
@@ -261,18 +309,11 @@ blocks! {
         /// Adds `direction` times `speed` per second to `Position`. A number moves along X.
         "Move" fn move_(&self, direction: Expr, speed: Expr) -> Action {
             let owner = self.0.clone();
-            Action::linked(move |linker| {
-                let owner = Owner::link(linker, &owner);
-                let (direction, speed) = (linker.operand::<Heading>(&direction), linker.operand::<f64>(&speed));
-                move |run| {
-                    let (Heading(direction), distance) = (direction.get(run)?, (speed.get(run)? * run.delta()) as f32);
-                    let Some((target, from)) = owner.position(run, Space::Local)? else { return Ok(()) };
-                    let to = match from {
-                        Point::Flat(from) => Point::Flat(from + direction.flat() * distance),
-                        Point::Solid(from) => Point::Solid(from + direction.solid() * distance),
-                    };
-                    place(run, target, Space::Local, to)
-                }
+            Action::swept(move |linker| Movement {
+                owner: Owner::link(linker, &owner),
+                direction: linker.operand(&direction),
+                speed: linker.operand(&speed),
+                offsets: RefCell::default(),
             })
         }
 

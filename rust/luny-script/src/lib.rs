@@ -34,7 +34,8 @@ pub use luny_core;
 pub use outline::{Asset, AssetKind, Export, InputUse, Need, Outline, SlotType};
 pub use routine::{Clock, Control, Family, Job, Routine, RoutineBody, RoutineState, Status, TaskCode, Unit};
 pub use run::{
-    Arguments, Fault, Field, FromValue, IntoValue, Operand, Outcome, Rounds, Run, Scope, Site, Slot, Steps,
+    Arguments, Crowd, Fault, Field, FromValue, IntoValue, Operand, Outcome, Rounds, Run, Scope, Site, Slot,
+    Steps, Sweep,
 };
 pub use runner::{Activity, Behaviour, GameEvent, ScriptRunner, ScriptTime, Setup};
 pub use script::Script;

@@ -56,6 +56,8 @@ pub(super) struct Index {
     members: Vec<ObjectId>,
     /// The members before this one are known to be gone.
     first: usize,
+    /// The phase and the revision in which `first` was last right.
+    first_found_at: Option<(u64, u64)>,
     phase: Option<u64>,
     listed_at: u64,
     checked_at: u64,
@@ -84,6 +86,7 @@ impl Index {
             group: group.clone(),
             members,
             first,
+            first_found_at: None,
             phase,
             listed_at,
             checked_at,
@@ -96,6 +99,7 @@ impl Index {
 
     fn list(&mut self, engine: &dyn Engine) {
         self.members.clear();
+        self.first_found_at = None;
         engine.group_members(&self.group, &mut self.members);
         self.spent += self.members.len();
         (self.listed_at, self.first, self.counted) = (engine.revision(), 0, None);
@@ -127,11 +131,20 @@ impl Index {
         }
     }
 
+    #[inline]
     pub fn first(&mut self, run: &Run) -> Option<ObjectId> {
+        let moment = Some((run.phase(), run.engine().revision()));
+        if self.first_found_at != moment {
+            self.find_first(run);
+            self.first_found_at = moment;
+        }
+        self.members.get(self.first).copied()
+    }
+
+    fn find_first(&mut self, run: &Run) {
         self.refresh(run);
         let holds = Self::holder(&self.group, self.listed_at, run.engine());
         self.first += self.members[self.first..].iter().take_while(|member| !holds(**member)).count();
-        self.members.get(self.first).copied()
     }
 
     pub fn nearest(&mut self, run: &Run, from: Point) -> Option<ObjectId> {

@@ -58,8 +58,12 @@ pub trait Transforms {
     /// Turns the forward axis to a unit world direction, which may be straight up or down.
     fn face(&self, target: Target, direction: Point);
 
-    /// A hint that this host's transform is about to be used, so that its memory can be fetched.
-    fn prefetch(&self, _host: HostId) {}
+    /// Adds each offset to the local position of its host, in order, and returns for how many it did. It stops before
+    /// one that has no transform or would not stay finite, and wherever the game's own code could run. An engine
+    /// can leave this out, at some cost in speed.
+    fn translate(&self, _offsets: &[(HostId, Point)]) -> usize {
+        0
+    }
 }
 
 /// Another collision object that touches or overlaps the one asked about.

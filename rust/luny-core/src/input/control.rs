@@ -70,7 +70,7 @@ pub fn unknown_action_message(name: &str, pattern: &str, actions: &[String]) -> 
     let stems = actions.iter().filter_map(|action| suffixes.iter().find_map(|end| action.strip_suffix(end)));
     let candidates = actions.iter().map(String::as_str).chain(stems);
     // The engine's many built-in actions would bury the game's own.
-    let own = candidates.filter(|action| !action.starts_with("ui_") || wanted.starts_with("ui"));
+    let own = candidates.filter(|action| action.split('_').next() != Some("ui") || wanted.starts_with("ui"));
     let hint = crate::suggest::hint(&wanted, own.filter(|action| *action != wanted.as_str()));
     format!("the input map has no action \"{}\"{hint}", rename(name, pattern))
 }

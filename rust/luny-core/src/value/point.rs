@@ -37,6 +37,15 @@ impl Point {
         }
     }
 
+    /// This point moved by `offset`, which is taken into its world.
+    #[inline]
+    pub fn moved_by(self, offset: Self) -> Self {
+        match self {
+            Self::Flat(point) => Self::Flat(point + offset.flat()),
+            Self::Solid(point) => Self::Solid(point + offset.solid()),
+        }
+    }
+
     /// Whether no component is NaN or infinite.
     #[inline]
     pub fn is_finite(self) -> bool {

@@ -48,6 +48,11 @@ pub(super) struct Placed {
 }
 
 impl Placed {
+    #[inline]
+    pub fn address(self) -> usize {
+        self.pointer.addr().get()
+    }
+
     /// Whether writing its transform emits signals.
     #[inline]
     pub fn is_control(self) -> bool {
@@ -194,6 +199,25 @@ impl Binds {
                 _ => self.set(setter, node.pointer, value.flat()),
             }
         }
+    }
+
+    /// Adds to the position, and returns whether it did: not for a `Control`, nor to make it infinite.
+    #[inline(always)]
+    pub fn translate(&self, node: Placed, offset: Point) -> bool {
+        let [getter, setter] = self.classes[node.kind as usize].parts[Part::Position as usize];
+        // SAFETY: as in `part`. A getter runs none of the game's code, so the node outlives it.
+        unsafe {
+            match node.kind {
+                Kind::Node2D => Some(self.get::<Vec2>(getter, node.pointer) + offset.flat())
+                    .filter(|to| to.is_finite())
+                    .map(|to| self.set(setter, node.pointer, to)),
+                Kind::Node3D => Some(self.get::<Vec3>(getter, node.pointer) + offset.solid())
+                    .filter(|to| to.is_finite())
+                    .map(|to| self.set(setter, node.pointer, to)),
+                Kind::Control => None,
+            }
+        }
+        .is_some()
     }
 
     /// `Node3D.set_global_position` rebuilds the whole transform: rotation and scale drift, and under a parent

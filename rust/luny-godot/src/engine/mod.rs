@@ -7,6 +7,7 @@ mod foreign;
 mod globals;
 pub(crate) mod handles;
 mod hosts;
+mod landmarks;
 mod listeners;
 mod objects;
 mod physics;
@@ -32,6 +33,7 @@ pub(crate) struct GodotEngine {
     root: Gd<Node>,
     revision: Cell<u64>,
     binds: binds::Binds,
+    landmarks: landmarks::Landmarks,
     pub(crate) hosts: hosts::Hosts,
     pub(crate) spawning: spawn::Spawning,
     changes: changes::Changes,
@@ -52,6 +54,7 @@ impl GodotEngine {
             root,
             revision: Cell::new(0),
             binds: binds::Binds::new(),
+            landmarks: Default::default(),
             hosts: Default::default(),
             spawning: Default::default(),
             changes: Default::default(),

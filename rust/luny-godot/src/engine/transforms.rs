@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
-use luny_core::engine::{Rotation, Space, Target, Transforms};
+use luny_core::engine::{HostId, Rotation, Space, Target, Transforms};
 use luny_core::{ObjectId, Point};
 
 use super::GodotEngine;
@@ -35,7 +35,7 @@ impl GodotEngine {
     }
 
     /// The node, and the part that holds its position in `space`.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, target: Target, space: Space) -> Option<(Placed, Part)> {
         if let Target::Host(host) = target
             && let Some(node) = self.binds.host(host)
@@ -47,8 +47,20 @@ impl GodotEngine {
         Some((node, if is_world { Part::WorldPosition } else { Part::Position }))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn read_position(&self, target: Target, space: Space) -> Option<Point> {
+        match (self.locate(target, space), target) {
+            (Some((node, part)), _) if space == Space::Local || part == Part::WorldPosition => {
+                Some(self.binds.part(node, part))
+            }
+            (_, Target::Host(host)) if space == Space::World => self.hosts.kept(host)?.position,
+            (located, _) => located.map(|(node, part)| self.binds.part(node, part)),
+        }
+    }
+
+    #[inline(always)]
     fn write(&self, node: Placed, write: impl FnOnce()) {
+        self.landmarks.forget(node);
         if node.is_control() { self.closed(write) } else { write() }
     }
 
@@ -148,20 +160,33 @@ impl Frame {
 impl Transforms for GodotEngine {
     #[inline]
     fn position(&self, target: Target, space: Space) -> Option<Point> {
-        match (self.locate(target, space), target) {
-            (Some((node, part)), _) if space == Space::Local || part == Part::WorldPosition => {
-                Some(self.binds.part(node, part))
-            }
-            (_, Target::Host(host)) if space == Space::World => self.hosts.kept(host)?.position,
-            (located, _) => located.map(|(node, part)| self.binds.part(node, part)),
+        let (revision, read) = (self.revision.get(), || self.read_position(target, space));
+        match (target, space) {
+            (Target::Object(object), Space::World) => self.landmarks.position(object, revision, read),
+            (Target::Host(host), Space::World) => self.landmarks.after_move(host, revision).or_else(read),
+            (_, Space::Local) => read(),
         }
     }
 
     #[inline]
     fn set_position(&self, target: Target, space: Space, position: Point) {
-        if let Some((node, part)) = self.locate(target, space) {
-            self.write(node, || self.binds.set_part(node, part, position));
+        let Some((node, part)) = self.locate(target, space) else { return };
+        let revision = self.revision.get();
+        self.write(node, || self.binds.set_part(node, part, position));
+        if let (Target::Host(host), Part::WorldPosition) = (target, part) {
+            self.landmarks.note_move(host, revision, position);
         }
+    }
+
+    fn translate(&self, offsets: &[(HostId, Point)]) -> usize {
+        self.touch();
+        // A host that asked for local transform notifications runs its own script in the setter.
+        let revision = self.revision.get();
+        let moves = |(host, offset): &&(HostId, Point)| {
+            self.revision.get() == revision
+                && self.binds.host(*host).is_some_and(|node| self.binds.translate(node, *offset))
+        };
+        offsets.iter().take_while(moves).count()
     }
 
     #[inline]

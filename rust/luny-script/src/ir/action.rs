@@ -1,8 +1,9 @@
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::link::Linker;
 use crate::run::Step;
-use crate::{Actions, Arguments, Expr, Outcome, Run, Span};
+use crate::{Actions, Arguments, Expr, Outcome, Run, Span, Sweep};
 
 /// A block that does something at once.
 #[derive(Clone)]
@@ -15,7 +16,10 @@ pub(crate) enum ActionNode {
     Group(Vec<Action>),
     Deferred(Box<dyn Fn(&mut Linker) -> Action + Send + Sync>),
     Custom(Box<dyn Fn(&mut Linker) -> Step + Send + Sync>),
+    Swept(Box<LinkSweep>),
 }
+
+type LinkSweep = dyn Fn(&mut Linker) -> (Step, Rc<dyn Sweep>) + Send + Sync;
 
 located_kind!(Action: "an action");
 
@@ -56,6 +60,15 @@ impl Action {
             let act = link(linker);
             linker.step(act)
         })
+    }
+
+    /// Like [`linked`](Self::linked), for an action that can also be done for many instances in one go.
+    pub fn swept<S: Sweep>(link: impl Fn(&mut Linker) -> S + Send + Sync + 'static) -> Self {
+        Self::from_node(ActionNode::Swept(Box::new(move |linker| {
+            let sweep = Rc::new(link(linker));
+            let single = sweep.clone();
+            (linker.step(move |run| single.act(run)), sweep)
+        })))
     }
 
     /// The block that `choose` gives when it is linked, for picking one by what the [`Linker`] knows.

@@ -120,24 +120,29 @@ impl Linker<'_> {
 
     /// Links actions.
     pub fn steps(&mut self, actions: &Actions) -> Steps {
-        let mut steps = Vec::new();
+        let mut steps = Steps::default();
         actions.0.iter().for_each(|action| self.append(action, &mut steps));
-        Steps(steps)
+        steps
     }
 
     /// Makes steps of one closure, whose faults are reported at the block being linked.
     pub fn steps_of(&mut self, act: impl Fn(&Run) -> Outcome + 'static) -> Steps {
-        Steps(vec![self.step(act)])
+        Steps::of(self.step(act))
     }
 
-    pub(crate) fn append(&mut self, action: &Action, steps: &mut Vec<Step>) {
+    pub(crate) fn append(&mut self, action: &Action, steps: &mut Steps) {
         self.block(action.span, |linker| match &*action.node {
             ActionNode::Group(actions) => actions.iter().for_each(|action| linker.append(action, steps)),
             ActionNode::Deferred(choose) => {
                 let chosen = choose(linker);
                 linker.append(&chosen, steps);
             }
-            ActionNode::Custom(link) => steps.push(link(linker)),
+            ActionNode::Custom(link) => steps.all.push(link(linker)),
+            ActionNode::Swept(link) => {
+                let (step, sweep) = link(linker);
+                steps.all.push(step);
+                steps.sweep = steps.sweep.take().or((linker.optimises && sweep.can_sweep()).then_some(sweep));
+            }
         });
     }
 }

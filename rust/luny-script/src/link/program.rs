@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::{Handlers, Layout, Linker, Variables};
 use crate::routine::{RoutineCode, TaskInfo};
-use crate::runner::{Binding, Globals};
+use crate::runner::{Binding, Globals, Stock};
 use crate::{Family, Field, Routine, Script, Span};
 
 /// A script linked for one game. All its instances share it.
@@ -30,6 +30,7 @@ pub(crate) struct Program {
     /// What a live edit replaced it with.
     pub successor: RefCell<Option<Rc<Program>>>,
     pub nanoseconds: Cell<u64>,
+    pub stock: Stock,
 }
 
 impl Program {
@@ -65,6 +66,7 @@ impl Program {
             ran_away_in: Cell::new(0),
             successor: RefCell::new(None),
             nanoseconds: Cell::new(0),
+            stock: Stock::default(),
         }
     }
 

@@ -178,7 +178,7 @@ impl Linker<'_> {
         self.variable(name).initialiser = Some(initialiser.clone());
         let unless_overridden =
             move |run: &Run| run.instance.is_overridden(&text) || initialiser.attempt(run);
-        self.on(Trigger::Start, Steps(vec![Box::new(unless_overridden)]));
+        self.on(Trigger::Start, Steps::of(Box::new(unless_overridden)));
     }
 
     fn export(&mut self, name: &Name, default: Literal, slot: Option<SlotType>) {

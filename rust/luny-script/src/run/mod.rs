@@ -6,6 +6,7 @@ mod fault;
 mod operand;
 mod others;
 mod store;
+mod sweep;
 mod word;
 
 use std::cell::Cell;
@@ -19,6 +20,7 @@ use luny_core::{ObjectId, Point, Text, Value};
 pub use operand::{Arguments, Operand, Steps};
 pub(crate) use operand::{Closure, Source, Step};
 pub use store::{Field, Slot};
+pub use sweep::{Crowd, Sweep};
 pub(crate) use word::{Registers, Word};
 
 use crate::BinaryOp;

@@ -1,6 +1,8 @@
 //! Linked values and actions.
 
-use super::Word;
+use std::rc::Rc;
+
+use super::{Sweep, Word};
 use crate::{Expr, Fault, FromValue, Linker, Outcome, Run, Slot};
 
 pub(crate) type Closure = Box<dyn Fn(&Run) -> Word>;
@@ -30,6 +32,21 @@ impl<T: FromValue> Operand<T> {
         }
     }
 
+    /// The value, if it is a constant or a variable of the right type. Nothing else runs for this.
+    #[inline(always)]
+    pub fn peek(&self, run: &Run) -> Option<T> {
+        match &self.0 {
+            Source::Constant(constant) => Some(constant.clone()),
+            Source::Slot(slot) => T::from_word(slot.word(run), run).or_else(|| slot.read(run).ok()),
+            Source::Computed(_) => None,
+        }
+    }
+
+    /// Whether it is a constant or a variable.
+    pub fn is_plain(&self) -> bool {
+        !matches!(self.0, Source::Computed(_))
+    }
+
     /// The value, if the build knows it.
     pub fn constant(&self) -> Option<&T> {
         match &self.0 {
@@ -46,9 +63,21 @@ fn take<T: FromValue>(word: Word, run: &Run) -> Outcome<T> {
 
 /// Linked actions.
 #[derive(Default)]
-pub struct Steps(pub(crate) Vec<Step>);
+pub struct Steps {
+    pub(crate) all: Vec<Step>,
+    /// The first step that can also be swept.
+    pub(crate) sweep: Option<Rc<dyn Sweep>>,
+}
 
 impl Steps {
+    pub(crate) fn of(step: Step) -> Self {
+        Self { all: vec![step], sweep: None }
+    }
+
+    pub(crate) fn sweep(&self) -> Option<&dyn Sweep> {
+        self.sweep.as_deref().filter(|_| self.all.len() == 1)
+    }
+
     /// Runs them in order, up to the first fault, which has been reported by then.
     #[inline(always)]
     pub fn run(&self, run: &Run) -> Outcome {
@@ -58,13 +87,13 @@ impl Steps {
     /// Like [`run`](Self::run), and returns whether they all ran.
     #[inline(always)]
     pub fn attempt(&self, run: &Run) -> bool {
-        self.0.iter().all(|step| step(run))
+        self.all.iter().all(|step| step(run))
     }
 
     /// Whether there are none.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 }
 

@@ -30,6 +30,12 @@ impl Run<'_> {
         self.game.globals.cell(name).set(value.into());
     }
 
+    /// The module of type `T`.
+    pub fn module<T: luny_core::module::Module>(&self) -> Outcome<Rc<T>> {
+        let module = self.game.context.dispatcher().and_then(|dispatcher| dispatcher.get());
+        module.ok_or_else(|| Fault::new(format!("the game has no module {}", std::any::type_name::<T>())))
+    }
+
     /// `host.Var[name]`: from the first of its behaviours that has the variable.
     pub fn variable_of(&self, host: ObjectId, name: &Text) -> Value {
         let known = self.game.instances_of(host).iter().find_map(|instance| instance.variable(name));

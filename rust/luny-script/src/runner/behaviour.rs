@@ -57,7 +57,7 @@ impl Behaviour {
         let program = game.program(setup.script.as_ref());
         let behaviour = Self(Rc::new_cyclic(|handle| Handle {
             game: game.this.clone(),
-            instance: RefCell::new(Rc::new(Instance::new(program, setup.id, setup.node, handle.clone()))),
+            instance: RefCell::new(game.new_instance(program, setup.id, setup.node, handle.clone())),
         }));
         let instance = behaviour.instance();
         instance.order.set(setup.order);

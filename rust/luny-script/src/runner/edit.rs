@@ -54,7 +54,7 @@ impl Game {
 
     /// A dormant instance of `program` that takes the place of `old`, which is released.
     fn succeed(&self, old: &Rc<Instance>, program: Rc<Program>) -> Rc<Instance> {
-        let new = Rc::new(Instance::new(program, old.id, old.node, old.handle.clone()));
+        let new = self.new_instance(program, old.id, old.node, old.handle.clone());
         new.flags.set(
             old.flags.get() & (Flags::HOOKED | Flags::DOOMED | Flags::WATCHED | Flags::HOOK_ANNOUNCED).0,
         );

@@ -23,6 +23,7 @@ pub(crate) type Instances = SmallVec<[Rc<Instance>; 2]>;
 pub(crate) struct Game {
     pub this: Weak<Game>,
     pub engine: Rc<dyn Engine>,
+    pub context: luny_core::module::Context,
     pub input: Rc<InputService>,
     pub globals: Rc<Globals>,
     pub optimises: bool,
@@ -57,14 +58,15 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn new(
-        engine: Rc<dyn Engine>,
+        context: &luny_core::module::Context,
         input: Rc<InputService>,
         globals: Rc<Globals>,
         optimises: bool,
     ) -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
-            engine,
+            engine: context.engine().clone(),
+            context: context.clone(),
             input,
             globals,
             optimises,

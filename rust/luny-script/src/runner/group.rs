@@ -130,14 +130,20 @@ impl Group {
         self.members.borrow().get(position)?.clone()
     }
 
+    /// Lends the members from `first` on to `work`, which must not run anything.
+    #[inline]
+    pub fn peek(&self, first: usize, work: impl FnOnce(&[Option<Rc<Instance>>])) {
+        work(&self.members.borrow()[first..]);
+    }
+
     /// Those that are members now, and still are when their turn comes.
     pub fn members(&self) -> impl Iterator<Item = Rc<Instance>> {
         (0..self.len()).filter_map(|position| self.member(position))
     }
 
     #[inline(always)]
-    pub(super) fn bits(&self, index: usize) -> Option<Bits> {
-        self.bits.borrow().get(index).copied()
+    pub(super) fn bits(&self, index: usize) -> Bits {
+        self.bits.borrow()[index]
     }
 
     pub fn mark_updated(&self) {

@@ -118,29 +118,25 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub fn new(program: Rc<Program>, id: HostId, node: ObjectId, handle: Weak<behaviour::Handle>) -> Self {
-        let instance = Self {
+    pub(super) fn blank(program: Rc<Program>) -> Self {
+        Self {
             flags: Cell::new(0),
-            id,
-            words: program.layout.first_words.iter().copied().map(Cell::new).collect(),
+            id: HostId(0),
+            words: Box::default(),
+            program,
             host: Cell::new(None),
             position: Cell::new(0),
             binding: Cell::new(0),
             hooks: Cell::new(0),
             activity: Cell::new(Activity::OutOfTree),
-            overflow: (0..program.layout.overflow_count).map(|_| RefCell::default()).collect(),
+            overflow: Box::default(),
             group: RefCell::new(None),
-            node,
+            node: ObjectId(0),
             order: Cell::new(0),
             serial: Cell::new(0),
-            handle,
+            handle: Weak::new(),
             rare: OnceCell::new(),
-            program,
-        };
-        for variable in &instance.program.variables.all {
-            variable.first.iter().for_each(|first| variable.slot.store(&instance, first.clone()));
         }
-        instance
     }
 
     /// Whether any of `flags` is set.

@@ -17,6 +17,7 @@ mod lifecycle;
 mod module;
 mod phase;
 mod sleepers;
+mod stock;
 
 pub use behaviour::{Behaviour, Setup};
 pub use delivery::GameEvent;
@@ -28,3 +29,4 @@ pub use inspect::ScriptTime;
 pub(crate) use instance::{Flags, Instance};
 pub use lifecycle::Activity;
 pub use module::ScriptRunner;
+pub(crate) use stock::Stock;

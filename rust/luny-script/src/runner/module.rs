@@ -134,12 +134,7 @@ impl Module for ScriptRunner {
 
     fn initialize(&self, context: &Context) -> ModuleResult {
         let input = self.input.take().ok_or("the module luny.input is not Luny's input service")?;
-        self.game.replace(Some(Game::new(
-            context.engine().clone(),
-            input,
-            self.globals.clone(),
-            self.optimises,
-        )));
+        self.game.replace(Some(Game::new(context, input, self.globals.clone(), self.optimises)));
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::clocks::Clocks;
 use super::group::{Bits, Group};
 use super::{Flags, Game, Instance};
 use crate::link::Handler;
-use crate::{Run, Scope, Unit};
+use crate::{Crowd, Run, Scope, Sweep, Unit};
 
 /// What one phase has to do in one group.
 struct Plan<'a> {
@@ -23,6 +23,8 @@ struct Plan<'a> {
     /// Whether every member that steps has work, and whether paused ones have too.
     visits_stepping: bool,
     visits_paused: bool,
+    /// The one block that is all the work of a member that is neither due nor hooked.
+    sweep: Option<&'a dyn Sweep>,
 }
 
 impl Plan<'_> {
@@ -36,6 +38,13 @@ impl Plan<'_> {
         let with_work =
             regular & (all(self.visits_stepping) | bits.with(Flags::HOOKED)) | due | all(self.visits_paused);
         with_work & bits.with(Flags::LISTENING)
+    }
+
+    /// The members at the start of `left` that have only the plan's handlers to run.
+    #[inline(always)]
+    fn plain_run(&self, bits: Bits, left: u64) -> u64 {
+        let special = left & (bits.with(Flags::due(self.beat)) | bits.with(Flags::HOOKED));
+        left & !special & special.wrapping_sub(1)
     }
 }
 
@@ -112,7 +121,11 @@ impl Game {
             |handlers: &[Handler]| handlers.iter().any(|handler| handler.runs_while_paused);
         let visits_stepping = has_input || !handlers.is_empty() || !after.is_empty();
         let visits_paused = has_input && runs_while_paused(input) || runs_while_paused(handlers);
-        Plan { event, beat, input, has_input, handlers, after, visits_stepping, visits_paused }
+        let sweep = match handlers {
+            [only] if event != Lifecycle::LateUpdate && !has_input && after.is_empty() => only.steps.sweep(),
+            _ => None,
+        };
+        Plan { event, beat, input, has_input, handlers, after, visits_stepping, visits_paused, sweep }
     }
 
     fn run_group(&self, group: &Group, event: Lifecycle, scope: &Scope) {
@@ -130,27 +143,47 @@ impl Game {
             return;
         }
         self.set_visiting(true);
-        let mut index = 0;
-        while let Some(mut bits) = group.bits(index) {
-            let mut left = plan.visited(bits);
-            group.has_changed.set(false);
-            while left != 0 {
-                let bit = left.trailing_zeros();
-                let position = index * 64 + bit as usize;
-                group.progress.set(Group::progress_at(position as u32, 0));
-                if let Some(instance) = group.member(position) {
-                    let is_regular = event != Lifecycle::LateUpdate || bits.updated >> bit & 1 != 0;
-                    self.visit(&Run::new(self, &instance, scope), group, &plan, is_regular);
-                }
-                left &= left - 1;
-                if group.has_changed.take() {
-                    bits = group.bits(index).unwrap_or_default();
-                    left = plan.visited(bits) & (u64::MAX << bit << 1);
-                }
-            }
-            index += 1;
+        for index in 0..group.len().div_ceil(64) {
+            self.run_members(group, index, &plan, scope);
         }
         self.set_visiting(false);
+    }
+
+    /// Visits those of the 64 members from `index * 64` that have work.
+    #[inline(always)]
+    fn run_members(&self, group: &Group, index: usize, plan: &Plan, scope: &Scope) {
+        let (mut bits, mut sweep) = (group.bits(index), plan.sweep);
+        let mut left = plan.visited(bits);
+        group.has_changed.set(false);
+        while left != 0 {
+            let mut bit = left.trailing_zeros();
+            group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));
+            let crowd = sweep.map_or(0, |_| plan.plain_run(bits, left));
+            if let Some(block) = sweep.filter(|_| crowd != 0) {
+                let done = self.sweep(group, index, block, crowd, scope);
+                sweep = sweep.filter(|_| done == crowd);
+                let Some(last) = done.checked_ilog2() else { continue };
+                bit = last;
+            } else if let Some(instance) = group.member(index * 64 + bit as usize) {
+                let is_regular = plan.event != Lifecycle::LateUpdate || bits.updated >> bit & 1 != 0;
+                self.visit(&Run::new(self, &instance, scope), group, plan, is_regular);
+            }
+            if group.has_changed.take() {
+                bits = group.bits(index);
+                left = plan.visited(bits);
+            }
+            left &= u64::MAX << bit << 1;
+        }
+    }
+
+    /// Returns the members of `crowd` for which the block was done, which are the first of them.
+    #[inline(never)]
+    fn sweep(&self, group: &Group, index: usize, block: &dyn Sweep, crowd: u64, scope: &Scope) -> u64 {
+        group.peek(index * 64, |members| block.gather(Crowd { game: self, scope, members, left: crowd }));
+        match block.apply(self.engine.as_ref()) {
+            done if done == crowd.count_ones() as usize => crowd,
+            done => crowd ^ (0..done).fold(crowd, |left, _| left & left.wrapping_sub(1)),
+        }
     }
 
     #[inline(always)]

@@ -93,6 +93,16 @@ impl Transforms for World {
         }))
     }
 
+    fn translate(&self, offsets: &[(luny_core::engine::HostId, Point)]) -> usize {
+        let moves = |(host, offset): &&(_, Point)| {
+            let to = self.position(Target::Host(*host), Space::Local).map(|from| from.moved_by(*offset));
+            to.filter(|to| to.is_finite())
+                .map(|to| self.set_position(Target::Host(*host), Space::Local, to))
+                .is_some()
+        };
+        offsets.iter().take_while(moves).count()
+    }
+
     fn set_position(&self, target: Target, space: Space, position: Point) {
         let Some((node, ..)) = self.locate(target) else { return };
         assert!(position.is_finite(), "a position must be finite: {position:?}");
