@@ -43,8 +43,9 @@ fn a_playing_clip_is_not_restarted() {
 #[test]
 fn cameras_follow_without_lag_and_come_to_rest_after_a_shake() {
     let (shake, behind) = ("shook true, rests true", "true (0.0, 5.0, 8.0)");
-    let lines = ["true (0.0, 0.0)", shake, "(3.0, 0.0)", behind, behind, shake];
-    check(&Project::fixture("presentation"), "camera", &lines, &["add a Camera2D"]);
+    let lines = ["true (0.0, 0.0)", shake, "(3.0, 0.0)", behind, behind, shake, "(10.0, 0.0)(20.0, 0.0)"];
+    let errors = ["add a Camera2D", "cannot shake by -1", "not a Label"];
+    check(&Project::fixture("presentation"), "camera", &lines, &errors);
 }
 
 #[test]
@@ -54,6 +55,7 @@ fn sounds_outlive_their_host_are_capped_and_leak_nothing() {
     let lines = [
         "true true 0",
         "false false",
+        "true",
         "after its host: 1",
         "every frame: 5",
         "stopped: 1",
@@ -75,6 +77,8 @@ fn bodies_move_and_a_character_slides_once_a_step() {
         "(-30.0, 560.0)",
         "(0.0, 0.0, -3.0)",
         "[true, Ground]",
+        "(0, 10, 0)",
+        "true",
     ];
     let errors =
         [r#"RigidBody3D, not the Area2D "Ghost""#, r#"CharacterBody3D, not the RigidBody2D "Crate""#];

@@ -44,6 +44,8 @@ converts!(MethodCall => Task, |call| {
     Expr::of([call.0.clone()], |_, result: Value| Ok(result != Value::Bool(false))).at(call.0.span()).into()
 });
 
+luny_script::rust_operators!(MethodCall, &MethodCall);
+
 impl Deref for MethodCall {
     type Target = Expr;
 

@@ -19,7 +19,7 @@ blocks! {
     "Physics": impl PhysicsBlocks for Physics {
         /// Sets the velocity to `direction * speed`. A number as the direction sets only X, and in 3D a Vector2
         /// keeps Y, so that gravity goes on working.
-        "Move" fn move_in(&self, direction: Expr, speed: Expr) -> Action {
+        "Move" fn move_(&self, direction: Expr, speed: Expr) -> Action {
             moving(Action::of([direction, speed], |run, (direction, speed): (Value, f64)| {
                 change_velocity(run, |old| steered(old, &direction, speed as f32))
             }))

@@ -17,6 +17,8 @@ func players() -> void:
 	print(own.playing, " ", shared.playing, " ", voices())
 	act('Audio.Stop("shot"); Audio.Stop("Alarm")', host)
 	print(own.playing, " ", shared.playing)
+	act('Audio.Play(null); Audio.Play(Get.Child("shot"))', host)
+	print(own.playing)
 	act('Audio.Play("shto")', host)
 	act('Audio.Play("Alrm")', host)
 	host.free()

@@ -27,6 +27,21 @@ func run() -> void:
 		hero.free()
 		await frames(1)
 	await shake(func() -> Vector2: return Vector2(solid.h_offset, solid.v_offset))
+	await split_screen()
+	act("Camera.Shake(-1, 1)")
+	act("Camera.Follow(Self)", add("Label", "Sign"))
+
+
+func split_screen() -> void:
+	var cameras := []
+	for x: int in [10, 20]:
+		var half := add("SubViewport", "Half")
+		var player := add("Node2D", "Player", half)
+		cameras.append(add("Camera2D", "Camera", half))
+		act("Camera.Follow(Self)", player)
+		player.position.x = x
+	await frames(2)
+	print(cameras[0].position, cameras[1].position)
 
 
 func shake(offset: Callable) -> void:

@@ -53,3 +53,8 @@ func solid() -> void:
 	await frames(60)
 	print(hero.position.round() + Vector3.ZERO)
 	act("Debug.Log([Physics.IsOnFloor, Physics.Raycast(Vector3(0, -9, 0)).Name])", hero)
+	var barrel := body("RigidBody3D", "Barrel", Vector3(9, 0, 0), Vector3.ONE)
+	barrel.mass = 4
+	act("Physics.Impulse(Vector3(0, 40, 0)); Debug.Log(Physics.Velocity)", barrel)
+	await frames(20)
+	print(barrel.position.y > 2)

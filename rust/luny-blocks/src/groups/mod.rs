@@ -45,7 +45,7 @@ blocks! {
     impl ForEachBlocks for ForEachLoop {
         /// Runs the actions for each as `Loop.Item`. Members that join during the loop, or are destroyed
         /// before their turn, are left out.
-        "Do" fn run(&self, actions: Actions) -> Action {
+        "Do" fn do_(&self, actions: Actions) -> Action {
             let items = self.0.clone();
             Action::linked(move |linker| {
                 let (items, rounds) = (linker.operand::<Value>(&items), Rounds::default());
