@@ -55,6 +55,7 @@ fn the_demo_is_played_with_gamepads_alone_and_keeps_its_best_score() {
         "Level 2: Survivor",
         "start button: Survivor paused on Resume",
         "start button: Survivor",
+        "after the sticks changed in the pause: [0, -1]",
         "unplugged: Survivor paused on Resume",
         "resume: Survivor",
         "no health: Survivor paused on Retry",

@@ -43,10 +43,18 @@ func _level_up() -> void:
 
 
 func _pause() -> void:
+	_stick(0, Vector2.RIGHT)
 	await _tap(0, JOY_BUTTON_START)
 	_report("start button")
+	_stick(0, Vector2.ZERO)
+	_stick(1, Vector2.LEFT)
 	await _tap(0, JOY_BUTTON_START)
 	_report("start button")
+	var before := _places()
+	await _frames(6)
+	var ways := [0, 1].map(func(hero: int) -> int: return signi(_places()[hero] - before[hero]))
+	print("after the sticks changed in the pause: ", ways)
+	_stick(1, Vector2.ZERO)
 	Input.joy_connection_changed.emit(1, false)
 	await _frames(3)
 	_report("unplugged")
