@@ -99,6 +99,17 @@ pub(crate) fn link_amount(linker: &mut Linker, amount: &Expr) -> Operand<f64> {
 }
 
 impl Duration {
+    /// Inside a task. A deadline means nothing on another unit's clock, so the unit is part of the tree's shape.
+    pub fn link_in_task(&self, linker: &mut Linker) -> Length {
+        linker.add_to_shape(self.unit);
+        self.link(linker, linker.task_owner())
+    }
+
+    /// A field for a reading of its clock, which is not kept if the unit changes.
+    pub fn field(&self, linker: &mut Linker, name: &str) -> luny_script::Field {
+        linker.field(&format!("{name} in {}", self.unit))
+    }
+
     pub fn link(&self, linker: &mut Linker, routine: Routine) -> Length {
         Length {
             amount: link_amount(linker, &self.amount),

@@ -17,6 +17,10 @@ use crate::spot::Spot;
 #[derive(Clone)]
 pub struct TransformOf(Expr);
 
+/// The host's transform, as in text: `Transform.position()`.
+#[expect(non_upper_case_globals, reason = "it is used like the namespaces, which are unit structs")]
+pub static Transform: std::sync::LazyLock<TransformOf> = std::sync::LazyLock::new(transform);
+
 kinds!(TransformOf: "only the start of a block" => "Transform.Position or Transform.Move(direction, speed)");
 
 /// The linked owner of a transform. `None` is the host.

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use luny_core::engine::Lifecycle;
-use luny_core::suggest;
-use luny_script::{Family, Field, Linker, Name, Routine, Run, Steps, Trigger};
+use luny_core::{Value, suggest};
+use luny_script::{Family, Field, Linker, Name, Outcome, Routine, Run, Slot, Steps, Trigger};
 use rustc_hash::FxHashMap;
 
 use super::running::{Edge, Level, Running, SharedMachine, StateCode, Test};
@@ -15,6 +15,10 @@ use crate::routines::Errand;
 
 type Machines = FxHashMap<Routine, (Rc<Running>, FxHashMap<String, usize>)>;
 pub(super) type StateRef = Rc<OnceCell<(Rc<Running>, usize)>>;
+
+/// By machine: the name of the state that a `GoTo` has asked for and not yet reached.
+#[derive(Default)]
+struct Requests(FxHashMap<String, Slot>);
 
 struct Builder<'a> {
     name: &'a Name,
@@ -79,6 +83,39 @@ pub(super) fn refer(linker: &mut Linker, machine: &MachineRef, state: &Name) -> 
         linker.local::<Machines>().insert(routine, (machine, known));
     });
     reference
+}
+
+/// `machine.GoTo(state)`. An inactive behaviour runs no callback, so the request is also kept for its next Enabled.
+pub(super) fn request(
+    linker: &mut Linker,
+    machine: &MachineRef,
+    state: &Name,
+) -> impl Fn(&Run) -> Outcome + use<> {
+    let (target, callback, site) = (refer(linker, machine, state), linker.callback(), linker.site());
+    let key = format!("machine {}", machine.name);
+    let known = linker.local::<Requests>().0.get(&key).copied();
+    let requested = known.unwrap_or_else(|| linker.in_part(&key, |linker, _| linker.slot("requested")));
+    linker.local::<Requests>().0.insert(key, requested);
+    let name = Value::from(state.as_str());
+    // The callback also serves a request that a later one has replaced, so that both states are visited.
+    let mut change = |serves_replaced: bool| {
+        let (target, name) = (target.clone(), name.clone());
+        linker.steps_of(move |run| {
+            let latest = requested.get(run);
+            if run.is_active() && (latest == name || serves_replaced && latest != Value::Null) {
+                (latest == name).then(|| requested.set(run, Value::Null));
+                target.get().inspect(|(machine, state)| machine.go_to(run, *state, site));
+            }
+            Ok(())
+        })
+    };
+    let (soon, late) = (change(true), change(false));
+    linker.on_callback(callback, soon);
+    linker.postpone(|linker| linker.on(Trigger::Lifecycle(Lifecycle::Enabled), late));
+    move |run| {
+        requested.set(run, name.clone());
+        run.call_back(callback)
+    }
 }
 
 impl Builder<'_> {
@@ -167,7 +204,12 @@ impl Builder<'_> {
         let edges = state.transitions.iter().filter_map(|(cause, target)| {
             let test = self.link_test(linker, cause, target, standing);
             let site = linker.at(target.span(), Linker::site);
-            Some(Edge { test, site, target: find(linker, self.name, &self.by_name, target)? })
+            let occasion = match cause {
+                Cause::Event(event) => event.constant().map(|event| format!("event {}", event.to_value())),
+                Cause::Input(action) => Some(format!("input {action}")),
+                _ => None,
+            };
+            Some(Edge { test, site, occasion, target: find(linker, self.name, &self.by_name, target)? })
         });
         edges.collect()
     }
@@ -178,7 +220,7 @@ impl Builder<'_> {
             Cause::Done => Test::Done,
             Cause::Time(duration) => Test::Time(
                 duration.link(linker, self.routine),
-                linker.field(&format!("deadline for {target}")),
+                duration.field(linker, &format!("deadline for {target}")),
             ),
             Cause::Event(event) => {
                 let heard = linker.choice(&format!("event for {target}"), 2);

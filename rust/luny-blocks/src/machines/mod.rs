@@ -202,18 +202,10 @@ blocks! {
             })
         }
 
-        /// Changes to the state when the current handler has ended.
+        /// Changes to the state when the current handler has ended, or in an inactive behaviour at its next Enabled.
         "GoTo" fn go_to(&self, state: Name) -> Action {
             let machine = self.clone();
-            Action::linked(move |linker| {
-                let (state, callback, site) = (link::refer(linker, &machine, &state), linker.callback(), linker.site());
-                let change = linker.steps_of(move |run| {
-                    state.get().inspect(|(machine, state)| machine.go_to(run, *state, site));
-                    Ok(())
-                });
-                linker.on_callback(callback, change);
-                move |run| run.call_back(callback)
-            })
+            Action::linked(move |linker| link::request(linker, &machine, &state))
         }
     }
 }

@@ -21,6 +21,8 @@ pub(super) enum Test {
 
 pub(super) struct Edge {
     pub test: Test,
+    /// Names the event or press that it waits for. One of those makes one transition, however many wait for it.
+    pub occasion: Option<String>,
     pub target: usize,
     pub site: Site,
 }
@@ -97,8 +99,12 @@ impl Edge {
     }
 
     fn forget(&self, run: &Run) {
-        if let Test::Heard(heard, _) = &self.test {
-            heard.set(run, 0.0);
+        match &self.test {
+            Test::Heard(heard, slots) if heard.replace(run, false) => {
+                slots.iter().flatten().for_each(|slot| slot.set(run, luny_core::Value::Null));
+            }
+            Test::Time(_, deadline) => deadline.set(run, 0.0),
+            _ => {}
         }
     }
 }
@@ -169,22 +175,31 @@ impl Running {
         self.descend(run);
         self.has_moved.set(run, 1.0);
         Routine::wake(run);
-        if let Some((behaviour, to)) = run.host_id().zip(self.innermost(run)) {
+        let reached = self.chain(run).last().filter(|state| state.inner.states.is_empty());
+        if let Some((behaviour, StateCode { name: to, .. })) = run.host_id().zip(reached) {
             let from = from.as_deref().unwrap_or_default();
             run.note(site, || format!("{}: {from} → {to}", self.name));
-            run.engine().state_changed(behaviour, &self.name, from, &to);
+            run.engine().state_changed(behaviour, &self.name, from, to);
         }
+    }
+
+    fn is_unsettled(&self, run: &Run) -> bool {
+        self.chain(run).last().is_none_or(|state| !state.inner.states.is_empty())
     }
 
     /// Enters what is missing: at Ready, and after an edit or a load has taken a state away.
     pub fn settle(&self, run: &Run) {
-        if self.chain(run).last().is_none_or(|state| !state.inner.states.is_empty()) {
+        if self.is_unsettled(run) {
             self.finish_change(run, self.innermost(run), self.site);
         }
     }
 
     /// Leaves every state that does not hold `target`, and `target` itself, then enters it.
     pub fn go_to(&self, run: &Run, target: usize, site: Site) {
+        if self.is_unsettled(run) {
+            let awaited = self.states.iter().filter(|state| state.standing.get(run) == StateCode::AWAITED);
+            awaited.for_each(|state| state.standing.set(run, 0.0));
+        }
         let from = self.innermost(run);
         let way = || std::iter::successors(Some(target), |state| self.states[*state].parent);
         let holds_target =
@@ -215,6 +230,11 @@ impl Running {
     }
 
     fn take(&self, run: &Run, edge: &Edge) {
+        if edge.occasion.is_some() {
+            let within = self.chain(run).flat_map(|state| state.edges.iter().chain(&state.inner.any));
+            let rivals = within.chain(&self.top.any).filter(|other| other.occasion == edge.occasion);
+            rivals.for_each(|rival| rival.forget(run));
+        }
         let Test::Heard(_, Some([value, sender])) = &edge.test else {
             return self.go_to(run, edge.target, edge.site);
         };
@@ -227,7 +247,7 @@ impl Running {
     /// Ends a handler. Returns whether the machine is still where it was and may go on.
     #[inline(always)]
     fn goes_on(&self, run: &Run) -> bool {
-        run.end_handler() && !self.has_moved.is_set(run)
+        run.end_handler() && !self.has_moved.is_set(run) && !Routine::is_halted(run)
     }
 
     /// Runs the active states' handlers and tasks. Returns whether transitions are to be tried.

@@ -24,7 +24,7 @@ pub(super) struct Timing {
 impl Timing {
     pub fn link(linker: &mut Linker, routine: Routine, duration: &Duration, repeats: bool) -> Self {
         let (due, period) =
-            linker.in_routine(routine, |linker| (linker.field("due"), linker.field("period")));
+            linker.in_routine(routine, |linker| (duration.field(linker, "due"), duration.field(linker, "period")));
         Self { length: duration.link(linker, routine), due, period, repeats }
     }
 
@@ -169,6 +169,7 @@ impl Body {
                 from = from.max(now);
             }
             timing.schedule(run, from, period);
+            self.routine.note(run, "Elapsed");
             self.fire(run);
             fired += 1.0;
             let goes_on = self.goes_on(run);
@@ -192,10 +193,16 @@ impl Body {
 impl RoutineBody for Body {
     fn begin(&self, run: &Run) -> Outcome {
         let Some(timing) = &self.parts.timing else { return Ok(()) };
-        timing.length.ticks(run).map(|period| timing.schedule(run, timing.length.clock.now(run), period))
+        timing.schedule(run, timing.length.clock.now(run), timing.length.ticks(run)?);
+        timing.due.set(run, timing.due.get(run).max(1.0));
+        Ok(())
     }
 
     fn advance(&self, run: &Run, beat: Beat) {
+        // An edit or a load has given a running one a duration, or another unit.
+        if self.parts.timing.as_ref().is_some_and(|timing| !timing.due.is_set(run)) {
+            run.guard(self.site, || self.begin(run)).ok();
+        }
         let goes_on = match self.parts.ramps.zip(self.parts.ramps.and_then(|_| self.progress(run))) {
             Some((ramps, (progress, _))) => {
                 let (mut scope, factor) = (*run.scope(), ramps.factor(run, progress));

@@ -30,6 +30,13 @@ impl Deref for Clauses {
 }
 
 impl Clauses {
+    /// The same as [`do_`](ClauseBlocks::do_), as `Elapsed` is the same as `Do` in text.
+    #[must_use = "a block does nothing until it is part of a script"]
+    #[track_caller]
+    pub fn elapsed(&self, actions: impl Into<Actions>) -> Declared {
+        self.do_(actions)
+    }
+
     /// With no clause yet, it only refers to a routine that is declared elsewhere.
     pub(super) fn new(family: Family, name: Name) -> Self {
         let reference = RoutineRef { family, name: name.clone(), declaration: None };

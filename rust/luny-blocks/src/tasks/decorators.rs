@@ -47,9 +47,7 @@ fn decorate_in_time<D: Decorator>(
 ) -> TaskAmount {
     let child = child.clone();
     Amount::new(amount, move |duration: Duration| {
-        decorate(label, &child, move |linker| {
-            make(duration.link(linker, linker.task_owner()), linker.field("deadline"))
-        })
+        decorate(label, &child, move |linker| make(duration.link_in_task(linker), linker.field("deadline")))
     })
 }
 

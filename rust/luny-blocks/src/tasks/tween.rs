@@ -109,7 +109,7 @@ fn tween(TweenGoal(target, goal): TweenGoal, duration: Duration, curve: Expr) ->
         goal: linker.operand(&goal),
         write: linker.steps(&write.clone().into()),
         curve: linker.operand(&curve),
-        length: duration.link(linker, linker.task_owner()),
+        length: duration.link_in_task(linker),
         deadline: linker.field("deadline"),
         ticks: linker.field("length"),
         from: linker.slot("from"),
@@ -149,7 +149,10 @@ impl Job for Tweening {
     }
 
     fn abort(&self, run: &Run) {
-        self.deadline.set(run, 0.0);
+        if self.deadline.replace(run, false) {
+            self.ticks.set(run, 0.0);
+            [self.from, self.to].iter().for_each(|slot| slot.set(run, Value::Null));
+        }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use luny_core::engine::Presence;
 use luny_core::input::Beat;
-use luny_core::{ObjectId, Text};
+use luny_core::{ObjectId, Text, Value};
 use luny_script::{
-    Actions, Callback, Expr, Field, Job, Linker, Operand, Outcome, Routine, Run, Status, Steps, Task,
+    Actions, Callback, Expr, Field, Job, Linker, Operand, Outcome, Routine, Run, Slot, Status, Steps, Task,
     Trigger, Values, blocks, kinds, namespace,
 };
 
@@ -97,22 +98,35 @@ impl Job for Latch {
     }
 }
 
-/// It stays connected between waits, since the latch ignores what comes then.
+/// It is connected only while it waits, so an emission from before it started never counts.
 struct ForSignal {
     latch: Latch,
     callback: Callback,
     source: Operand<Option<ObjectId>>,
+    /// What `source` gave when it started.
+    chosen: Slot,
     signal: Operand<Text>,
 }
 
 impl ForSignal {
     /// Returns whether there is an object to listen to.
     fn listen(&self, run: &Run) -> Outcome<bool> {
-        let source = self
-            .source
-            .get(run)?
-            .filter(|source| run.engine().presence(*source) != luny_core::engine::Presence::Gone);
+        let source = match self.chosen.get(run).as_object() {
+            None => self.source.get(run)?,
+            chosen => chosen,
+        };
+        self.chosen.set(run, source.into());
+        let source = source.filter(|source| run.engine().presence(*source) != Presence::Gone);
         run.listen(self.callback, source, &self.signal.get(run)?).map(|()| source.is_some())
+    }
+
+    /// After a load or an edit, neither of which keeps connections.
+    fn reconnect(&self, run: &Run) -> Outcome {
+        if !self.latch.0.is_set(run) {
+            run.stop_listening(self.callback);
+            return Ok(());
+        }
+        self.listen(run).map(|_| ())
     }
 }
 
@@ -120,14 +134,18 @@ struct Shared(Rc<ForSignal>);
 
 impl Job for Shared {
     fn tick(&self, run: &Run) -> Outcome<Status> {
-        if !self.0.latch.0.is_set(run) && !self.0.listen(run)? {
-            return Ok(Status::Failure);
+        let has_source = self.0.latch.0.is_set(run) || self.0.listen(run)?;
+        let status = if has_source { self.0.latch.tick(run)? } else { Status::Failure };
+        if status != Status::Running {
+            self.abort(run);
         }
-        self.0.latch.tick(run)
+        Ok(status)
     }
 
     fn abort(&self, run: &Run) {
         self.0.latch.abort(run);
+        self.0.chosen.set(run, Value::Null);
+        run.stop_listening(self.0.callback);
     }
 }
 
@@ -136,7 +154,7 @@ blocks! {
     /// A task that succeeds after this amount of time.
     "Wait" fn wait(amount: Expr) -> TaskAmount {
         Amount::new(amount, |duration: Duration| {
-            Task::linked("Wait", move |linker| ForTime(duration.link(linker, linker.task_owner()), linker.field("deadline")))
+            Task::linked("Wait", move |linker| ForTime(duration.link_in_task(linker), linker.field("deadline")))
         })
     }
 
@@ -180,9 +198,10 @@ blocks! {
             Task::linked("Wait.Signal", move |linker| {
                 let ((latch, hear), callback) = (Latch::link(linker), linker.callback());
                 linker.on_callback(callback, hear);
-                let wait = Rc::new(ForSignal { latch, callback, source: linker.operand(&source), signal: linker.operand(&signal) });
+                let (source, signal) = (linker.operand(&source), linker.operand(&signal));
+                let wait = Rc::new(ForSignal { latch, callback, source, chosen: linker.slot("source"), signal });
                 let job = Shared(wait.clone());
-                let reconnect = linker.steps_of(move |run| if latch.is_waiting(run) { wait.listen(run).map(|_| ()) } else { Ok(()) });
+                let reconnect = linker.steps_of(move |run| wait.reconnect(run));
                 linker.on(Trigger::Connect, reconnect);
                 job
             })

@@ -156,6 +156,8 @@ literals! {
     Literal => |literal| literal,
     bool => |value| Literal::Bool(value),
     i32 => |value| Literal::Number(value.into()),
+    u32 => |value| Literal::Number(value.into()),
+    f32 => |value| Literal::Number(value.into()),
     f64 => |value| Literal::Number(value),
     Vec2 => |value| Literal::Vector2(value),
     Vec3 => |value| Literal::Vector3(value),

@@ -139,7 +139,20 @@ macro_rules! rust_operators {
         $crate::rust_operators!(@binary $block: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Rem rem Remainder);
         $crate::rust_operators!(@unary $block: Neg neg Negate, Not not Not);
     )*};
+    (@after $number:ty, $block:ty: $operator:ident $method:ident) => {
+        impl std::ops::$operator<$block> for $number {
+            type Output = $crate::Expr;
+
+            #[track_caller]
+            fn $method(self, right: $block) -> $crate::Expr {
+                std::ops::$operator::$method($crate::Expr::from(self), right)
+            }
+        }
+    };
     (@binary $block:ty: $($operator:ident $method:ident $op:ident),*) => {$(
+        $crate::rust_operators!(@after i32, $block: $operator $method);
+        $crate::rust_operators!(@after f64, $block: $operator $method);
+
         impl<T: Into<$crate::Expr>> std::ops::$operator<T> for $block {
             type Output = $crate::Expr;
 

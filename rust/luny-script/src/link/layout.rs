@@ -89,6 +89,11 @@ impl Linker<'_> {
         linked
     }
 
+    /// Adds a word to the current part's shape. A part with another shape is not loaded, and not kept by an edit.
+    pub fn add_to_shape(&mut self, word: impl std::fmt::Display) {
+        write!(self.layout.current().shape, ".{word}").ok();
+    }
+
     fn saved_field(&mut self, name: &str, choices: Option<u32>) -> Field {
         let (field, part) = (self.scratch_field(), self.layout.current());
         let name = part.unique(name);

@@ -119,6 +119,13 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Undoes [`listen`](Self::listen).
+    pub fn stop_listening(&self, callback: Callback) {
+        let Some(rare) = self.instance.rare.get() else { return };
+        let index = rare.connections.borrow().iter().position(|(other, ..)| *other == callback);
+        drop(index.map(|index| rare.connections.borrow_mut().remove(index)));
+    }
+
     /// What the current frame or physics step sees of an input. An unknown action warns once.
     #[inline]
     pub fn input(&self, input: InputId) -> Reading {

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use luny_core::Value;
 use luny_core::engine::Lifecycle;
 
-use super::{Flags, Game, Instance};
+use super::{Flags, Game, Instance, Notice};
 use crate::link::Program;
 use crate::{PartId, Script};
 
@@ -123,11 +124,16 @@ impl Game {
             let part = &old.program.layout.parts[part.0];
             program.layout.matching(&part.key, &part.shape)
         };
+        let retire = |run: &crate::Run| {
+            let is_kept = |part| counterpart(part).is_some();
+            old.program.turns.iter().for_each(|routine| routine.code(run).body.retire(run, &is_kept));
+        };
+        self.session(old, retire);
+        // What the clean-up has set off may have entered another state that is gone. This time nothing follows.
         self.session(old, |run| {
-            old.program
-                .turns
-                .iter()
-                .for_each(|routine| routine.code(run).body.retire(run, &|part| counterpart(part).is_some()));
+            retire(run);
+            let is_lasting = |notice: &Notice| !matches!(notice, Notice::Callback(..) | Notice::Event(_));
+            old.rare.get().inspect(|rare| rare.queue.borrow_mut().retain(|(notice, _)| is_lasting(notice)));
         });
         if old.has(Flags::DESTROYED) {
             return;
@@ -140,7 +146,11 @@ impl Game {
         for (index, part) in old.program.layout.parts.iter().enumerate() {
             counterpart(PartId(index)).inspect(|counterpart| copy_part(old, part, &new, counterpart));
         }
-        let kept = old.variables();
+        let mut kept = old.variables();
+        // One that was only ever read takes the first value that the edit may have given it.
+        kept.retain(|(name, value)| {
+            *value != Value::Null || old.program.variables.get(name).is_none_or(|own| own.is_defined)
+        });
         for (name, value) in &kept {
             // An untouched export follows its default, so that editing the number tunes the running game.
             let own = old.program.variables.get(name).filter(|own| own.is_exported && own.writes.is_empty());

@@ -5,7 +5,9 @@ mod engine;
 mod input;
 mod modules;
 mod scenarios;
+mod tasks;
 mod timers;
+mod twins;
 mod vocabulary;
 
 use proptest::test_runner::{Config, RngSeed};
