@@ -60,9 +60,9 @@ impl LunyBehaviour {
             Self::with(this, |node| node.overrides.retain(|(other, _)| other != name));
         }
         let name = name.to_string();
-        life::apply(this.clone(), move |this, behaviour| {
+        life::change(this, |_| {}, move |this, attached| {
             let value = Self::first_value(this, &StringName::from(&name)).unwrap_or_default();
-            if let Err(reason) = behaviour.set_variable(&name, from_variant(&value)) {
+            if let Err(reason) = attached.behaviour.set_variable(&name, from_variant(&value)) {
                 godot_error!("{PREFIX}{name}: {reason}");
             }
         });
