@@ -142,7 +142,7 @@ func test_free_inside_a_notification_waits_for_the_end_of_the_frame() -> void:
 
 
 func test_awake_comes_although_the_host_blocks_its_signals() -> void:
-	var host := Node2D.new()
+	var host := Caller.new()
 	host.set_block_signals(true)
 	run('On.Awake(Event.Emit("awake"))\nOn.Update(Event.Emit("update"))', host)
 	await frames(1)
@@ -207,3 +207,12 @@ func test_a_subclass_gets_ready_although_its_script_disabled_it_first() -> void:
 	await frames(1)
 	behaviour.get_parent().process_mode = Node.PROCESS_MODE_INHERIT
 	expect_trace(["_ready", "awake", "enabled", "disabled", "enabled", "ready"])
+
+
+func test_a_behaviour_is_switched_while_a_process_mode_is_on_its_way_to_it() -> void:
+	var first := run('On.Enabled(Event.Emit("first"))')
+	var second := make('On.Enabled(Event.Emit("second"))', first.get_parent())
+	first.get_parent().process_mode = Node.PROCESS_MODE_DISABLED
+	first.emitted.connect(func(_event: String, _value: Variant) -> void: second.enabled = true)
+	first.get_parent().process_mode = Node.PROCESS_MODE_INHERIT
+	expect_trace(["first", "second", "first", "second"])

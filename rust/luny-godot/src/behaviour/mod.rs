@@ -2,16 +2,18 @@
 //!
 //! A handler can call back into the node or free it, so the node is bound only to read or store a field.
 
+mod awakening;
 pub(crate) mod classes;
 mod life;
 mod methods;
 mod overrides;
 
+pub(crate) use awakening::Sleepers;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-pub(crate) use life::{Sleepers, call_hook, catch_up};
+pub(crate) use life::catch_up;
 use luny_core::engine::HostId;
 use luny_script::{Behaviour, Control};
 
@@ -56,6 +58,7 @@ pub struct LunyBehaviour {
     overrides: Vec<(StringName, Variant)>,
     /// From when it first enters the tree of a running game until it is freed.
     id: Option<HostId>,
+    has_been_ready: bool,
     base: Base<Node>,
 }
 
@@ -109,13 +112,7 @@ impl LunyBehaviour {
 impl INode for LunyBehaviour {
     // Unlike `_ready` and its kin, notifications cannot be replaced by an attached script.
     fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::PREDELETE && !godot::init::is_main_thread() {
-            life::freed_on_another_thread(self);
-        } else if let Some(react) = life::reaction_to(what, self.id) {
-            let this = self.to_gd();
-            let _reentry = self.base_mut();
-            life::react(this, react);
-        }
+        self.notice(what);
     }
 
     #[cfg(feature = "editor")]
@@ -168,12 +165,13 @@ impl LunyBehaviour {
     /// Sets `luny_script`.
     #[func(gd_self)]
     pub fn set_luny_script(this: Gd<Self>, luny_script: Option<Gd<LunyScript>>) {
-        let former = Self::with(&this, |node| node.luny_script.clone());
-        if former != luny_script {
-            Self::with(&this, |node| node.store_luny_script(luny_script));
-            Self::follow_script_in_editor(&this, former);
-            life::apply(this, life::refresh_script);
-        }
+        let replace = |node: &mut Self| {
+            let former = node.luny_script.clone();
+            node.store_luny_script(luny_script);
+            former
+        };
+        let former = life::change(&this, replace, life::tell_script);
+        Self::follow_script_in_editor(&this, former);
     }
 
     /// Returns `enabled`.
@@ -185,8 +183,7 @@ impl LunyBehaviour {
     /// Sets `enabled`.
     #[func(gd_self)]
     pub fn set_enabled(this: Gd<Self>, enabled: bool) {
-        Self::with(&this, |node| node.store_enabled(enabled));
-        life::apply(this, life::refresh_activity);
+        life::change(&this, |node| node.store_enabled(enabled), life::tell_enabled);
     }
 
     /// Returns `order`.
@@ -198,8 +195,7 @@ impl LunyBehaviour {
     /// Sets `order`.
     #[func(gd_self)]
     pub fn set_order(this: Gd<Self>, order: i64) {
-        Self::with(&this, |node| node.store_order(order));
-        life::apply(this, |this, behaviour| behaviour.set_order(Self::with(this, |node| node.order)));
+        life::change(&this, |node| node.store_order(order), life::tell_order);
     }
 
     /// Returns `input_device`.
@@ -211,8 +207,7 @@ impl LunyBehaviour {
     /// Sets `input_device`.
     #[func(gd_self)]
     pub fn set_input_device(this: Gd<Self>, input_device: i64) {
-        Self::with(&this, |node| node.store_input_device(input_device));
-        life::apply(this, life::refresh_input);
+        life::change(&this, |node| node.store_input_device(input_device), life::tell_input);
     }
 
     /// Returns `input_pattern`.
@@ -224,8 +219,7 @@ impl LunyBehaviour {
     /// Sets `input_pattern`.
     #[func(gd_self)]
     pub fn set_input_pattern(this: Gd<Self>, input_pattern: GString) {
-        Self::with(&this, |node| node.store_input_pattern(input_pattern));
-        life::apply(this, life::refresh_input);
+        life::change(&this, |node| node.store_input_pattern(input_pattern), life::tell_input);
     }
 
     /// Returns the script's variable `name`, or `null` if it is not set. A number is always a `float`.

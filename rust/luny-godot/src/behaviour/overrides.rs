@@ -60,12 +60,16 @@ impl LunyBehaviour {
             Self::with(this, |node| node.overrides.retain(|(other, _)| other != name));
         }
         let name = name.to_string();
-        life::change(this, |_| {}, move |this, attached| {
-            let value = Self::first_value(this, &StringName::from(&name)).unwrap_or_default();
-            if let Err(reason) = attached.behaviour.set_variable(&name, from_variant(&value)) {
-                godot_error!("{PREFIX}{name}: {reason}");
-            }
-        });
+        life::change(
+            this,
+            |_| {},
+            move |this, attached| {
+                let value = Self::first_value(this, &StringName::from(&name)).unwrap_or_default();
+                if let Err(reason) = attached.behaviour.set_variable(&name, from_variant(&value)) {
+                    godot_error!("{PREFIX}{name}: {reason}");
+                }
+            },
+        );
     }
 
     /// The script's exports, then the overrides that it does not export now: it may only be broken.

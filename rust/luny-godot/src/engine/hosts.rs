@@ -5,12 +5,12 @@ use std::cell::RefCell;
 use godot::prelude::*;
 use luny_core::engine::{Behaviours, HostId, Lifecycle, Space, Target, Transforms};
 use luny_core::{ObjectId, Point, Text, Value};
-use luny_script::Behaviour;
+use luny_script::{Activity, Behaviour};
 
 use super::handles::{self, id_of};
 use super::values::{from_variant, to_variant};
-use super::{GodotEngine, transforms};
-use crate::behaviour::{self, LunyBehaviour};
+use super::{GodotEngine, raw, transforms};
+use crate::behaviour::LunyBehaviour;
 use crate::singleton::Luny;
 
 /// What a host had when it left the tree.
@@ -26,7 +26,11 @@ struct Slot {
     node: ObjectId,
     host: Option<ObjectId>,
     behaviour: Option<Behaviour>,
+    /// Godot still counts a node as inside the tree while it is leaving. This does not.
     is_inside: bool,
+    is_enabled: bool,
+    /// Whether a GDScript extends the node.
+    has_script: bool,
     /// Destroyed also comes when a behaviour is only given another script.
     is_ending: bool,
     kept: Option<Box<Kept>>,
@@ -36,6 +40,28 @@ struct Slot {
 pub(crate) struct Hosts {
     slots: RefCell<Vec<Option<Slot>>>,
     vacant: RefCell<Vec<HostId>>,
+    names: Names,
+}
+
+struct Names {
+    /// In the order of [`Lifecycle`].
+    hooks: [StringName; 8],
+    emitted: StringName,
+    state_changed: StringName,
+    destroyed: StringName,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let events =
+            ["awake", "enabled", "ready", "heartbeat", "update", "late_update", "disabled", "destroyed"];
+        Self {
+            hooks: events.map(|event| StringName::from(&format!("_on_{event}"))),
+            emitted: "emitted".into(),
+            state_changed: "state_changed".into(),
+            destroyed: "destroyed".into(),
+        }
+    }
 }
 
 impl Hosts {
@@ -44,14 +70,28 @@ impl Hosts {
     }
 
     /// Takes an index for the behaviour node `node`.
-    pub(crate) fn reserve(&self, node: ObjectId) -> HostId {
+    pub(crate) fn reserve(
+        &self,
+        node: ObjectId,
+        host: ObjectId,
+        is_enabled: bool,
+        has_script: bool,
+    ) -> HostId {
         let mut slots = self.slots.borrow_mut();
         let id = self.vacant.borrow_mut().pop().unwrap_or_else(|| {
             slots.push(None);
             HostId(slots.len() as u32 - 1)
         });
-        slots[id.0 as usize] =
-            Some(Slot { node, host: None, behaviour: None, is_inside: false, is_ending: false, kept: None });
+        slots[id.0 as usize] = Some(Slot {
+            node,
+            host: Some(host),
+            behaviour: None,
+            is_inside: false,
+            is_enabled,
+            has_script,
+            is_ending: false,
+            kept: None,
+        });
         id
     }
 
@@ -63,7 +103,7 @@ impl Hosts {
         self.with(id, |slot| slot.behaviour.clone())?
     }
 
-    pub(crate) fn node(&self, id: HostId) -> Option<Gd<LunyBehaviour>> {
+    pub(crate) fn node(&self, id: HostId) -> Option<Gd<Node>> {
         handles::get(self.with(id, |slot| slot.node)?)
     }
 
@@ -71,8 +111,22 @@ impl Hosts {
         self.with(id, |slot| slot.host)?
     }
 
-    pub(crate) fn is_inside(&self, id: HostId) -> bool {
-        self.with(id, |slot| slot.is_inside) == Some(true)
+    pub(crate) fn set_enabled(&self, id: HostId, is_enabled: bool) {
+        self.with(id, |slot| slot.is_enabled = is_enabled);
+    }
+
+    /// What keeps the behaviour from being active, whatever its process mode.
+    pub(crate) fn hindrance(&self, id: HostId) -> Option<Activity> {
+        match self.with(id, |slot| (slot.is_inside, slot.is_enabled)) {
+            Some((true, true)) => None,
+            Some((true, false)) => Some(Activity::Disabled),
+            _ => Some(Activity::OutOfTree),
+        }
+    }
+
+    /// The virtual method for `event`.
+    pub(crate) fn hook_name(&self, event: Lifecycle) -> &StringName {
+        &self.names.hooks[event as usize]
     }
 
     pub(super) fn kept(&self, id: HostId) -> Option<Kept> {
@@ -86,10 +140,10 @@ impl Hosts {
 }
 
 impl GodotEngine {
-    /// The behaviour has entered the tree under `host`.
-    pub(crate) fn host_entered(&self, id: HostId, host: ObjectId) {
-        self.hosts.with(id, |slot| (slot.host, slot.is_inside, slot.kept) = (Some(host), true, None));
-        self.binds.hold(id, Some(host));
+    /// The behaviour has entered the tree under its host.
+    pub(crate) fn host_entered(&self, id: HostId) {
+        self.hosts.with(id, |slot| (slot.is_inside, slot.kept) = (true, None));
+        self.binds.hold(id, self.hosts.host(id));
     }
 
     /// The behaviour is leaving the tree. Its host is still there, and `farewell` can use it.
@@ -125,9 +179,9 @@ impl GodotEngine {
         }
     }
 
-    fn emit(&self, id: HostId, signal: &str, arguments: &[Variant]) {
-        if let Some(node) = self.hosts.node(id) {
-            self.closed(|| self.notified(|| node.upcast::<Object>().emit_signal(signal, arguments)));
+    fn emit(&self, id: HostId, signal: &StringName, arguments: &[Variant]) {
+        if let Some(mut node) = self.hosts.node(id) {
+            self.closed(|| self.notified(|| node.emit_signal(signal, arguments)));
         }
     }
 }
@@ -146,23 +200,31 @@ fn dormant_nodes(host: ObjectId) -> Vec<Gd<LunyBehaviour>> {
 
 impl Behaviours for GodotEngine {
     fn call_hook(&self, id: HostId, event: Lifecycle, delta: f64) {
-        if let Some(node) = self.hosts.node(id) {
-            self.closed(|| behaviour::call_hook(node, event, delta));
+        if self.hosts.with(id, |slot| slot.has_script) == Some(true)
+            && let Some(node) = self.hosts.node(id)
+        {
+            let has_delta = matches!(event, Lifecycle::Heartbeat | Lifecycle::Update | Lifecycle::LateUpdate);
+            let (method, arguments) = (self.hosts.hook_name(event), [delta.to_variant()]);
+            let arguments = &arguments[..usize::from(has_delta)];
+            let outcome = self.closed(|| raw::call(&node.to_variant(), method, arguments));
+            if let Some(fault) = outcome.err().filter(|fault| !fault.is_missing_method()) {
+                tracing::error!("{}", fault.explain("the behaviour", &method.to_string(), arguments));
+            }
         }
         let is_ending =
             || self.spawning.is_quitting() || self.hosts.with(id, |slot| slot.is_ending) == Some(true);
         if event == Lifecycle::Destroyed && is_ending() {
-            self.emit(id, "destroyed", &[]);
+            self.emit(id, &self.hosts.names.destroyed, &[]);
         }
     }
 
     fn emitted(&self, id: HostId, event: &Text, value: &Value) {
-        self.emit(id, "emitted", vslice![*handles::name(event), to_variant(value)]);
+        self.emit(id, &self.hosts.names.emitted, vslice![*handles::name(event), to_variant(value)]);
     }
 
     fn state_changed(&self, id: HostId, machine: &Text, from: &str, to: &str) {
         let (from, to) = (StringName::from(&handles::string(from)), StringName::from(&handles::string(to)));
-        self.emit(id, "state_changed", vslice![*handles::name(machine), from, to]);
+        self.emit(id, &self.hosts.names.state_changed, vslice![*handles::name(machine), from, to]);
     }
 
     fn script_error(&self, message: &str) {
