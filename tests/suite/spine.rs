@@ -106,7 +106,7 @@ fn every_way_out_ends_every_behaviour_once_and_leaks_nothing() {
     let close = "get_window().close_requested.emit()";
     for (way, arguments) in [
         ("get_tree().quit()", &[][..]),
-        ("$LunyBehaviour.send('quit')", &[]),
+        ("$LunyBehaviour.send.call_deferred('quit')", &[]),
         (close, &[]),
         ("pass", &["--quit-after", "2"]),
     ] {
@@ -114,7 +114,7 @@ fn every_way_out_ends_every_behaviour_once_and_leaks_nothing() {
         let free_parked =
             "\nfunc _notification(what):\n\tif what == NOTIFICATION_PREDELETE: get_meta('parked').free()";
         project.write("main.gd", project.read("main.gd") + free_parked);
-        let run = project.godot(arguments).verbose().run();
+        let run = project.godot(arguments).verbose().time_out(60).run();
         let is_own = |line: &&str| line.ends_with(" Main") || line.ends_with(" Parked");
         let lines: Vec<_> = run.lines().into_iter().filter(is_own).collect();
         let expected =

@@ -1,5 +1,7 @@
 //! What the node's methods have in common.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 use luny_script::Behaviour;
 
@@ -14,9 +16,7 @@ pub(super) fn ask<T>(
     method: &str,
     request: impl FnOnce(&Behaviour) -> Result<T, String>,
 ) -> Option<T> {
-    // Without a running game there is nothing to add to the error that start-up gave.
-    let runtime =
-        check_thread(method).then(Runtime::current)?.filter(|runtime| runtime.dispatcher.is_running())?;
+    let runtime = running(method)?;
     let outcome = match LunyBehaviour::handle(this) {
         Some(behaviour) => runtime.engine.closed(|| request(&behaviour)),
         None => Err("the behaviour has not entered the tree yet".to_owned()),
@@ -25,15 +25,16 @@ pub(super) fn ask<T>(
 }
 
 pub(super) fn send(this: &Gd<LunyBehaviour>, event: &StringName, value: &Variant) {
-    if LunyBehaviour::id(this).is_none()
-        && Runtime::current().is_some_and(|runtime| runtime.dispatcher.is_running())
-    {
-        return godot_warn!(
-            "the event \"{event}\" is lost, because the behaviour has not entered the tree yet"
-        );
+    let Some(runtime) = running("send") else { return };
+    match LunyBehaviour::handle(this).filter(Behaviour::is_awake) {
+        Some(behaviour) => runtime.engine.closed(|| behaviour.send(&event.to_string(), from_variant(value))),
+        None => godot_warn!(
+            "the event \"{event}\" is lost: a behaviour awakes only after its host's _ready; use send.call_deferred()"
+        ),
     }
-    ask(this, "send", |behaviour| {
-        behaviour.send(&event.to_string(), from_variant(value));
-        Ok(())
-    });
+}
+
+/// Without a running game there is nothing to add to the error that start-up gave.
+fn running(method: &str) -> Option<Rc<Runtime>> {
+    check_thread(method).then(Runtime::current)?.filter(|runtime| runtime.dispatcher.is_running())
 }

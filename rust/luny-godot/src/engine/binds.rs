@@ -10,7 +10,7 @@ use std::ptr;
 use glam::{Mat3, Vec2, Vec3};
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
-use luny_core::engine::{HostId, Rotation};
+use luny_core::engine::{HostId, Rotation, Shift};
 use luny_core::{ObjectId, Point};
 
 use super::handles::vec3;
@@ -203,15 +203,16 @@ impl Binds {
 
     /// Adds to the position, and returns whether it did: not for a `Control`, nor to make it infinite.
     #[inline(always)]
-    pub fn translate(&self, node: Placed, offset: Point) -> bool {
+    pub fn translate(&self, shift: &Shift) -> bool {
+        let Some(node) = self.host(shift.host) else { return false };
         let [getter, setter] = self.classes[node.kind as usize].parts[Part::Position as usize];
         // SAFETY: as in `part`. A getter runs none of the game's code, so the node outlives it.
         unsafe {
             match node.kind {
-                Kind::Node2D => Some(self.get::<Vec2>(getter, node.pointer) + offset.flat())
+                Kind::Node2D => Some(self.get::<Vec2>(getter, node.pointer) + shift.flat)
                     .filter(|to| to.is_finite())
                     .map(|to| self.set(setter, node.pointer, to)),
-                Kind::Node3D => Some(self.get::<Vec3>(getter, node.pointer) + offset.solid())
+                Kind::Node3D => Some(self.get::<Vec3>(getter, node.pointer) + shift.solid)
                     .filter(|to| to.is_finite())
                     .map(|to| self.set(setter, node.pointer, to)),
                 Kind::Control => None,

@@ -223,6 +223,10 @@ impl Behaviours for GodotEngine {
     }
 
     fn state_changed(&self, id: HostId, machine: &Text, from: &str, to: &str) {
+        // Emitting ends the revision, and with it what thousands of other behaviours have looked up.
+        if !self.hosts.node(id).is_some_and(|node| node.has_connections(&self.hosts.names.state_changed)) {
+            return;
+        }
         let (from, to) = (StringName::from(&handles::string(from)), StringName::from(&handles::string(to)));
         self.emit(id, &self.hosts.names.state_changed, vslice![*handles::name(machine), from, to]);
     }

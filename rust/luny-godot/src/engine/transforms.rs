@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
-use luny_core::engine::{HostId, Rotation, Space, Target, Transforms};
+use luny_core::engine::{Rotation, Shift, Space, Target, Transforms};
 use luny_core::{ObjectId, Point};
 
 use super::GodotEngine;
@@ -178,15 +178,14 @@ impl Transforms for GodotEngine {
         }
     }
 
-    fn translate(&self, offsets: &[(HostId, Point)]) -> usize {
+    fn translate(&self, shifts: &[Shift]) -> usize {
         self.touch();
         // A host that asked for local transform notifications runs its own script in the setter.
         let revision = self.revision.get();
-        let moves = |(host, offset): &&(HostId, Point)| {
-            self.revision.get() == revision
-                && self.binds.host(*host).is_some_and(|node| self.binds.translate(node, *offset))
-        };
-        offsets.iter().take_while(moves).count()
+        shifts
+            .iter()
+            .take_while(|shift| self.revision.get() == revision && self.binds.translate(shift))
+            .count()
     }
 
     #[inline]
