@@ -86,7 +86,11 @@ blocks! {
 }
 
 fn mapped(value: Expr, function: impl Fn(f64) -> f64 + Copy + Send + Sync + 'static) -> Expr {
-    Expr::pure([value], move |value: Value| each([&value], |[number]| function(number)))
+    Expr::numeric(
+        [value, 0.into()],
+        move |number, _| function(number),
+        move |value, _| each([value], |[number]| function(number)),
+    )
 }
 
 /// Halving the list keeps a long one from nesting deeply.
@@ -95,8 +99,8 @@ fn extreme(values: &[Expr], pick: impl Fn(f64, f64) -> f64 + Copy + Send + Sync 
         return only.clone();
     }
     let (left, right) = values.split_at(values.len() / 2);
-    Expr::pure([extreme(left, pick), extreme(right, pick)], move |(left, right): (Value, Value)| {
-        each([&left, &right], |[left, right]| pick(left, right))
+    Expr::numeric([extreme(left, pick), extreme(right, pick)], pick, move |left, right| {
+        each([left, right], |[left, right]| pick(left, right))
     })
 }
 

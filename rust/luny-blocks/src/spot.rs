@@ -13,6 +13,14 @@ pub(crate) enum Spot {
 }
 
 impl FromValue for Spot {
+    #[inline(always)]
+    fn from_usual(value: &Value) -> Option<Self> {
+        match value {
+            Value::Object(object) => Some(Self::Object(*object)),
+            other => other.as_point().map(Self::Point),
+        }
+    }
+
     #[inline]
     fn from_value(value: &Value) -> Outcome<Self> {
         let spot = value.as_object().map(Self::Object).or_else(|| value.as_point().map(Self::Point));

@@ -11,7 +11,7 @@ namespace! {
 blocks! {
     "Time": impl TimeBlocks for Time {
         /// The seconds that this frame, physics step, time slice or coroutine covers.
-        "Delta" fn delta(&self) -> Expr { Expr::of([], |run, ()| Ok(run.delta())) }
+        "Delta" fn delta(&self) -> Expr { Expr::delta() }
         /// The seconds since the game began, without pauses.
         "Elapsed" fn elapsed(&self) -> Expr { Expr::of([], |run, ()| Ok(run.elapsed())) }
         /// The number of this frame, from 1.

@@ -1,9 +1,10 @@
 //! Position, rotation and scale, in 2D and 3D.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use glam::{Vec2, Vec3};
-use luny_core::engine::{Engine, HostId, Presence, Rotation, Space, Target};
+use luny_core::engine::{Engine, Presence, Rotation, Shift, Space, Target};
 use luny_core::input::Beat;
 use luny_core::{ObjectId, Point, Value};
 use luny_script::{
@@ -67,17 +68,36 @@ fn lacks_transform(run: &Run, target: Target) -> Outcome {
     }
 }
 
-/// A direction to move in. A number goes along X.
+/// A direction to move in, as it is in 2D and in 3D. A number goes along X.
 #[derive(Clone)]
-struct Heading(Point);
+struct Heading(Vec2, Vec3);
+
+impl Heading {
+    #[inline(always)]
+    fn of(point: Point) -> Self {
+        Self(point.flat(), point.solid())
+    }
+
+    #[inline(always)]
+    fn offsets(self, speed: f64, run: &Run) -> (Vec2, Vec3) {
+        let distance = (speed * run.delta()) as f32;
+        (self.0 * distance, self.1 * distance)
+    }
+}
 
 impl FromValue for Heading {
-    #[inline]
     fn from_value(value: &Value) -> Outcome<Self> {
-        value
-            .as_number()
-            .map_or_else(|| Point::from_value(value), |x| Ok(Point::Flat(Vec2::X * x as f32)))
-            .map(Self)
+        Self::from_usual(value).map_or_else(|| Point::from_value(value).map(Self::of), Ok)
+    }
+
+    #[inline(always)]
+    fn from_usual(value: &Value) -> Option<Self> {
+        match value {
+            Value::Vector2(direction) => Some(Self::of(Point::Flat(*direction))),
+            Value::Vector3(direction) => Some(Self::of(Point::Solid(*direction))),
+            Value::Number(x) => Some(Self::of(Point::Flat(Vec2::X * *x as f32))),
+            _ => None,
+        }
     }
 }
 
@@ -132,44 +152,35 @@ struct Movement {
     owner: Owner,
     direction: Operand<Heading>,
     speed: Operand<f64>,
-    offsets: RefCell<Vec<(HostId, Point)>>,
+    shifts: RefCell<Vec<Shift>>,
 }
 
-impl Heading {
+impl Movement {
     #[inline(always)]
-    fn offset(self, speed: f64, run: &Run) -> Point {
-        let distance = (speed * run.delta()) as f32;
-        match self.0 {
-            Point::Flat(direction) => Point::Flat(direction * distance),
-            Point::Solid(direction) => Point::Solid(direction * distance),
-        }
+    fn act(&self, run: &Run) -> Outcome {
+        let (flat, solid) = self.direction.get(run)?.offsets(self.speed.get(run)?, run);
+        let Some((target, from)) = self.owner.position(run, Space::Local)? else { return Ok(()) };
+        place(run, target, Space::Local, from.moved_by(flat, solid))
     }
 }
 
 impl Sweep for Movement {
-    #[inline(always)]
-    fn act(&self, run: &Run) -> Outcome {
-        let offset = self.direction.get(run)?.offset(self.speed.get(run)?, run);
-        let Some((target, from)) = self.owner.position(run, Space::Local)? else { return Ok(()) };
-        place(run, target, Space::Local, from.moved_by(offset))
-    }
-
-    fn can_sweep(&self) -> bool {
-        self.owner.0.is_none() && self.direction.is_plain() && self.speed.is_plain()
-    }
-
     fn gather(&self, crowd: Crowd<'_>) {
-        let mut offsets = self.offsets.borrow_mut();
-        offsets.clear();
-        offsets.extend(crowd.map_while(|run| {
-            Some((run.host_id()?, self.direction.peek(&run)?.offset(self.speed.peek(&run)?, &run)))
-        }));
+        let shifts = &mut *self.shifts.borrow_mut();
+        shifts.clear();
+        for run in crowd {
+            let Some(host) = run.host_id() else { return };
+            let Some(direction) = self.direction.peek(&run) else { return };
+            let Some(speed) = self.speed.peek(&run) else { return };
+            let (flat, solid) = direction.offsets(speed, &run);
+            shifts.push(Shift { host, flat, solid });
+        }
     }
 
     fn apply(&self, engine: &dyn Engine) -> usize {
-        let offsets = self.offsets.take();
-        let done = engine.translate(&offsets);
-        self.offsets.replace(offsets);
+        let shifts = self.shifts.take();
+        let done = engine.translate(&shifts);
+        self.shifts.replace(shifts);
         done
     }
 }
@@ -313,11 +324,12 @@ blocks! {
         /// Adds `direction` times `speed` per second to `Position`. A number moves along X.
         "Move" fn move_(&self, direction: Expr, speed: Expr) -> Action {
             let owner = self.0.clone();
-            Action::swept(move |linker| Movement {
-                owner: Owner::link(linker, &owner),
-                direction: linker.operand(&direction),
-                speed: linker.operand(&speed),
-                offsets: RefCell::default(),
+            Action::swept(move |linker| {
+                let (owner, direction, speed) = (Owner::link(linker, &owner), linker.operand(&direction), linker.operand(&speed));
+                let is_plain = owner.0.is_none() && direction.is_plain() && speed.is_plain();
+                let movement = Rc::new(Movement { owner, direction, speed, shifts: RefCell::default() });
+                let sweep = is_plain.then(|| movement.clone() as Rc<dyn Sweep>);
+                (move |run| movement.act(run), sweep)
             })
         }
 

@@ -13,7 +13,7 @@ mod tree;
 
 pub use objects::{Behaviours, Connection, Lifecycle, Objects, Presence};
 pub use services::{InputMap, Presentation, Storage};
-pub use space::{Contact, Physics, Rotation, Space, Target, Transforms};
+pub use space::{Contact, Physics, Rotation, Shift, Space, Target, Transforms};
 pub use tree::{Spawn, Tree};
 
 /// A whole engine. Implementing all the parts implements this.

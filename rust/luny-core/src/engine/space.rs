@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{EngineResult, HostId};
 use crate::{ObjectId, Point, Text};
@@ -31,6 +31,17 @@ pub enum Rotation {
     Solid(Vec3),
 }
 
+/// What to add to the local position of a host, in whichever world it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shift {
+    /// The host.
+    pub host: HostId,
+    /// The offset if it is in 2D.
+    pub flat: Vec2,
+    /// The offset if it is in 3D.
+    pub solid: Vec3,
+}
+
 /// Where nodes are. A read gives `None`, and a write does nothing, for a node that is gone or has no
 /// transform. Every value written is finite and of the kind that the matching read gives.
 pub trait Transforms {
@@ -58,10 +69,10 @@ pub trait Transforms {
     /// Turns the forward axis to a unit world direction, which may be straight up or down.
     fn face(&self, target: Target, direction: Point);
 
-    /// Adds each offset to the local position of its host, in order, and returns for how many it did. It stops before
+    /// Makes the shifts in order, and returns for how many it did. It stops before
     /// one that has no transform or would not stay finite, and wherever the game's own code could run. An engine
     /// can leave this out, at some cost in speed.
-    fn translate(&self, _offsets: &[(HostId, Point)]) -> usize {
+    fn translate(&self, _shifts: &[Shift]) -> usize {
         0
     }
 }

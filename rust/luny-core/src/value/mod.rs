@@ -19,6 +19,8 @@ pub struct ObjectId(pub u64);
 pub struct Color(pub [f32; 4]);
 
 /// Anything that a script can compute or keep in a variable.
+// With a one-byte tag the payload is copied in odd pieces, which stalls the processor.
+#[repr(u64)]
 #[derive(Clone, Default)]
 pub enum Value {
     /// Nothing.

@@ -37,12 +37,12 @@ impl Point {
         }
     }
 
-    /// This point moved by `offset`, which is taken into its world.
+    /// This point moved by the offset that is for its world.
     #[inline]
-    pub fn moved_by(self, offset: Self) -> Self {
+    pub fn moved_by(self, flat: Vec2, solid: Vec3) -> Self {
         match self {
-            Self::Flat(point) => Self::Flat(point + offset.flat()),
-            Self::Solid(point) => Self::Solid(point + offset.solid()),
+            Self::Flat(point) => Self::Flat(point + flat),
+            Self::Solid(point) => Self::Solid(point + solid),
         }
     }
 

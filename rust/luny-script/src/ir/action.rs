@@ -1,6 +1,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Effect;
 use crate::link::Linker;
 use crate::run::Step;
 use crate::{Actions, Arguments, Expr, Outcome, Run, Span, Sweep};
@@ -15,11 +16,11 @@ pub struct Action {
 pub(crate) enum ActionNode {
     Group(Vec<Action>),
     Deferred(Box<dyn Fn(&mut Linker) -> Action + Send + Sync>),
-    Custom(Box<dyn Fn(&mut Linker) -> Step + Send + Sync>),
+    Custom(Box<dyn Fn(&mut Linker) -> Step + Send + Sync>, Option<Effect>),
     Swept(Box<LinkSweep>),
 }
 
-type LinkSweep = dyn Fn(&mut Linker) -> (Step, Rc<dyn Sweep>) + Send + Sync;
+type LinkSweep = dyn Fn(&mut Linker) -> (Step, Option<Rc<dyn Sweep>>) + Send + Sync;
 
 located_kind!(Action: "an action");
 
@@ -28,8 +29,11 @@ impl Action {
         Self { node: Arc::new(node), span: Span::default() }
     }
 
-    pub(crate) fn from_step(link: impl Fn(&mut Linker) -> Step + Send + Sync + 'static) -> Self {
-        Self::from_node(ActionNode::Custom(Box::new(link)))
+    pub(crate) fn from_step(
+        effect: Option<Effect>,
+        link: impl Fn(&mut Linker) -> Step + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_node(ActionNode::Custom(Box::new(link), effect))
     }
 
     /// An action that runs a closure. A panic in it is reported and ends that handler run.
@@ -56,18 +60,19 @@ impl Action {
     pub fn linked<F: Fn(&Run) -> Outcome + 'static>(
         link: impl Fn(&mut Linker) -> F + Send + Sync + 'static,
     ) -> Self {
-        Self::from_step(move |linker| {
+        Self::from_step(None, move |linker| {
             let act = link(linker);
             linker.step(act)
         })
     }
 
-    /// Like [`linked`](Self::linked), for an action that can also be done for many instances in one go.
-    pub fn swept<S: Sweep>(link: impl Fn(&mut Linker) -> S + Send + Sync + 'static) -> Self {
+    /// Like [`linked`](Self::linked), for an action that some of its uses can also do for many instances in one go.
+    pub fn swept<F: Fn(&Run) -> Outcome + 'static>(
+        link: impl Fn(&mut Linker) -> (F, Option<Rc<dyn Sweep>>) + Send + Sync + 'static,
+    ) -> Self {
         Self::from_node(ActionNode::Swept(Box::new(move |linker| {
-            let sweep = Rc::new(link(linker));
-            let single = sweep.clone();
-            (linker.step(move |run| single.act(run)), sweep)
+            let (act, sweep) = link(linker);
+            (linker.step(act), sweep)
         })))
     }
 
@@ -88,6 +93,7 @@ impl Action {
         otherwise: impl Into<Actions>,
     ) -> Self {
         let (condition, then, otherwise) = (condition.into(), then.into(), otherwise.into());
-        Self::from_step(move |linker| linker.branch(&condition, &then, &otherwise))
+        let effect = Effect::Branch(condition.clone(), then.clone(), otherwise.clone());
+        Self::from_step(Some(effect), move |linker| linker.branch(&condition, &then, &otherwise))
     }
 }

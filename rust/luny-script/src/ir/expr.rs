@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use luny_core::Color;
+use luny_core::{Color, Value};
 
-use super::VariableName;
-use crate::link::{Code, Linker};
+use super::{Formula, VariableName};
+use crate::link::{Code, Linker, for_columns};
+use crate::run::Word;
 use crate::runner::Globals;
 use crate::{Arguments, BinaryOp, IntoValue, Literal, Outcome, Run, Span};
 
@@ -21,7 +22,7 @@ pub(crate) enum ExprNode {
     Host,
     Variable(VariableName),
     Binary(BinaryOp, Expr, Expr),
-    Custom(Box<dyn Fn(&mut Linker) -> Code + Send + Sync>),
+    Custom(Box<dyn Fn(&mut Linker) -> Code + Send + Sync>, Option<Formula>),
 }
 
 located_kind!(Expr: "a value");
@@ -32,7 +33,32 @@ impl Expr {
     }
 
     pub(crate) fn from_code(link: impl Fn(&mut Linker) -> Code + Send + Sync + 'static) -> Self {
-        Self::from_node(ExprNode::Custom(Box::new(link)))
+        Self::from_node(ExprNode::Custom(Box::new(link), None))
+    }
+
+    /// Says what a value that was just made is for numbers.
+    pub(crate) fn known_as(mut self, known: Formula) -> Self {
+        if let Some(ExprNode::Custom(_, formula)) = Arc::get_mut(&mut self.node) {
+            *formula = Some(known);
+        }
+        self
+    }
+
+    /// A function of two values with a fast way for numbers. `general` takes every other pair, and must agree
+    /// with `function` on numbers. Neither may panic.
+    pub fn numeric(
+        arguments: [Self; 2],
+        function: impl Fn(f64, f64) -> f64 + Copy + Send + Sync + 'static,
+        general: impl Fn(&Value, &Value) -> Outcome<Value> + Copy + Send + Sync + 'static,
+    ) -> Self {
+        let formula = Formula::Function(arguments.clone(), for_columns(function));
+        Self::from_code(move |linker| linker.function(&arguments, function, general)).known_as(formula)
+    }
+
+    /// `Time.Delta`.
+    pub fn delta() -> Self {
+        Self::from_code(|_| Code::Computed(Box::new(|run| Word::number(run.delta()))))
+            .known_as(Formula::Delta)
     }
 
     /// A value that a closure computes at each use. A panic in it is reported and ends that handler run.

@@ -26,6 +26,7 @@ macro_rules! located_kind {
 
 mod action;
 mod expr;
+mod formula;
 mod operators;
 mod params;
 mod place;
@@ -36,6 +37,7 @@ pub use action::Action;
 pub(crate) use action::ActionNode;
 pub use expr::Expr;
 pub(crate) use expr::ExprNode;
+pub(crate) use formula::{Column, ColumnFunction, Effect, Formula};
 pub use operators::{BinaryOp, UnaryOp};
 pub use params::{Actions, Name, Optional, Tasks, Values};
 pub(crate) use place::VariableName;

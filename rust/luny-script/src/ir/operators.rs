@@ -2,10 +2,10 @@
 
 use luny_core::Value;
 
-use super::ExprNode;
+use super::{ExprNode, Formula};
 use crate::link::Code;
 use crate::registry::Typed;
-use crate::run::arithmetic;
+use crate::run::{Word, arithmetic};
 use crate::{Expr, Operand, Outcome, Place, Run, Span, Values, Variable};
 
 /// An operator between two values.
@@ -62,8 +62,15 @@ impl Expr {
     /// `op operand`.
     pub fn unary(op: UnaryOp, operand: impl Into<Self>) -> Self {
         match op {
-            UnaryOp::Negate => Self::pure([operand.into()], |value: Value| arithmetic::negate(&value)),
-            UnaryOp::Not => Self::pure([operand.into()], |holds: bool| Ok(!holds)),
+            UnaryOp::Negate => Self::numeric(
+                [operand.into(), 0.into()],
+                |number, _| 0.0 - number,
+                |value, _| arithmetic::negate(value),
+            ),
+            UnaryOp::Not => {
+                let operand = operand.into();
+                Self::pure([operand.clone()], |holds: bool| Ok(!holds)).known_as(Formula::Not(operand))
+            }
         }
     }
 
@@ -84,25 +91,36 @@ impl Expr {
         if let [only] = &conditions[..] {
             return only.clone();
         }
-        Self::linked(move |linker| {
-            let conditions: Vec<Operand<bool>> = linker.operands(&conditions);
-            move |run| conditions.iter().try_fold(true, |holds, next| Ok(holds && next.get(run)?))
+        let formula = Formula::All(conditions.clone());
+        Self::from_code(move |linker| {
+            let conditions: Vec<_> =
+                conditions.iter().map(|condition| linker.code(condition).into_closure()).collect();
+            Code::Computed(Box::new(move |run| {
+                let mut truths = conditions.iter().map(|condition| condition(run).truth(run));
+                truths.find(|truth| !truth.is(Word::TRUE)).unwrap_or(Word::TRUE)
+            }))
         })
+        .known_as(formula)
     }
 
     /// `self ? then : otherwise`.
     pub fn choose(&self, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
-        let (condition, then, otherwise) = (self.clone(), then.into(), otherwise.into());
-        Self::from_code(move |linker| {
-            let condition = linker.operand::<bool>(&condition);
-            let (then, otherwise) = (linker.code(&then), linker.code(&otherwise));
-            if let Some(holds) = condition.constant().filter(|_| linker.optimises) {
-                return if *holds { then } else { otherwise };
+        let parts = [self.clone(), then.into(), otherwise.into()];
+        let formula = Formula::Choice(parts.clone());
+        Self::from_code(move |linker| match parts.each_ref().map(|part| linker.code(part)) {
+            [Code::Constant(holds), then, otherwise] if linker.optimises => {
+                if arithmetic::is_true(&holds, None) { then } else { otherwise }
             }
-            let (then, otherwise) = (then.into_closure(), otherwise.into_closure());
-            linker
-                .computed(move |run| (if condition.get(run)? { then(run) } else { otherwise(run) }).checked())
+            parts => {
+                let [condition, then, otherwise] = parts.map(Code::into_closure);
+                Code::Computed(Box::new(move |run| match condition(run).truth(run) {
+                    truth if truth.is(Word::TRUE) => then(run),
+                    truth if truth.is(Word::FALSE) => otherwise(run),
+                    stop => stop,
+                }))
+            }
         })
+        .known_as(formula)
     }
 
     /// `[items…]`.

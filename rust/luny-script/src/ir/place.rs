@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use luny_core::Value;
 
-use super::ExprNode;
+use super::{Effect, ExprNode};
 use crate::link::Linker;
 use crate::registry::{Kind, Typed};
 use crate::{Action, Declaration, Definition, Expr, Literal, Name, Span, Statement, Task, converts};
@@ -126,7 +126,9 @@ impl Variable {
         let (value, target) = (Expr::from_node(ExprNode::Variable(name.clone())), name.clone());
         let write = move |_, new: Expr| {
             let target = target.clone();
-            Action::from_step(move |linker| linker.assignment(&target, &new))
+            Action::from_step(Some(Effect::Assign(target.clone(), new.clone())), move |linker| {
+                linker.assignment(&target, &new)
+            })
         };
         Self { place: Place::new(Literal::Null, move |_| value.clone(), write), name }
     }

@@ -32,19 +32,6 @@ impl Code {
     }
 }
 
-impl IntoValue for Word {
-    #[inline]
-    fn into_word(self, _run: &Run) -> Word {
-        self
-    }
-}
-
-impl From<Word> for Value {
-    fn from(word: Word) -> Self {
-        word.to_value()
-    }
-}
-
 impl Linker<'_> {
     pub(crate) fn code(&mut self, value: &Expr) -> Code {
         let code = self.block(value.span, |linker| match &*value.node {
@@ -52,7 +39,7 @@ impl Linker<'_> {
             ExprNode::Host => Code::Computed(Box::new(|run| run.host().into_word(run))),
             ExprNode::Variable(variable) => linker.read_variable(variable),
             ExprNode::Binary(op, left, right) => linker.binary(*op, left, right),
-            ExprNode::Custom(link) => link(linker),
+            ExprNode::Custom(link, _) => link(linker),
         });
         code.unwrap_or_else(Code::broken)
     }
@@ -60,14 +47,25 @@ impl Linker<'_> {
     pub(crate) fn computed<R: IntoValue>(&mut self, compute: impl Fn(&Run) -> Outcome<R> + 'static) -> Code {
         let site = self.site();
         Code::Computed(Box::new(move |run| {
-            let word = run.guard(site, || Ok(compute(run)?.into_word(run)));
-            word.unwrap_or_else(|goes_on| if goes_on { Word::NULL } else { Word::STOP })
+            let word = || match compute(run) {
+                Ok(result) => result.into_word(run),
+                Err(fault) => {
+                    if run.report(site, fault) {
+                        Word::NULL
+                    } else {
+                        Word::STOP
+                    }
+                }
+            };
+            run.contain(site, Word::STOP, word)
         }))
     }
 
     pub(crate) fn step(&mut self, act: impl Fn(&Run) -> Outcome + 'static) -> Step {
         let site = self.site();
-        Box::new(move |run| run.guard(site, || act(run)).err().unwrap_or(true))
+        Box::new(move |run| {
+            run.contain(site, false, || act(run).map_or_else(|fault| run.report(site, fault), |()| true))
+        })
     }
 
     /// The result of computing a block at build time.
@@ -137,11 +135,11 @@ impl Linker<'_> {
                 let chosen = choose(linker);
                 linker.append(&chosen, steps);
             }
-            ActionNode::Custom(link) => steps.all.push(link(linker)),
+            ActionNode::Custom(link, _) => steps.all.push(link(linker)),
             ActionNode::Swept(link) => {
                 let (step, sweep) = link(linker);
                 steps.all.push(step);
-                steps.sweep = steps.sweep.take().or((linker.optimises && sweep.can_sweep()).then_some(sweep));
+                steps.sweep = steps.sweep.take().or(sweep.filter(|_| linker.optimises));
             }
         });
     }

@@ -3,8 +3,6 @@
 //! `hp = hp - 1` and `If(hp < 0)` each become a single closure that reads its slot directly. Numbers take the
 //! inlined path, and every other type falls to [`arithmetic::apply`].
 
-use std::marker::PhantomData;
-
 use luny_core::Value;
 
 use super::{Code, Linker};
@@ -48,16 +46,33 @@ impl Fetch for Closure {
 }
 
 trait Operator: 'static {
-    const OP: BinaryOp;
     /// `None` leaves it to the general path.
-    fn apply(left: f64, right: f64) -> Option<Word>;
+    fn apply(&self, left: f64, right: f64) -> Option<Word>;
+    fn general(&self, left: &Value, right: &Value, run: &Run) -> Outcome<Value>;
+}
+
+struct Function<F, G>(F, G);
+
+impl<F, G> Operator for Function<F, G>
+where
+    F: Fn(f64, f64) -> f64 + 'static,
+    G: Fn(&Value, &Value) -> Outcome<Value> + 'static,
+{
+    #[inline(always)]
+    fn apply(&self, left: f64, right: f64) -> Option<Word> {
+        Some(Word::number(self.0(left, right)))
+    }
+
+    fn general(&self, left: &Value, right: &Value, _run: &Run) -> Outcome<Value> {
+        self.1(left, right)
+    }
 }
 
 struct Operation<O, L, R> {
     left: L,
     right: R,
     site: Site,
-    operator: PhantomData<O>,
+    operator: O,
 }
 
 impl<O: Operator, L: Fetch, R: Fetch> Fetch for Operation<O, L, R> {
@@ -65,27 +80,29 @@ impl<O: Operator, L: Fetch, R: Fetch> Fetch for Operation<O, L, R> {
     fn word(&self, run: &Run) -> Word {
         let left = self.left.word(run);
         if !left.is_number() {
-            return general(O::OP, self.site, self.left.value(left, run), &self.right, None, run);
+            return general(&self.operator, self.site, (&self.left, left), (&self.right, None), run);
         }
         let right = self.right.word(run);
-        let result = if right.is_number() { O::apply(left.0, right.0) } else { None };
-        result.unwrap_or_else(|| general(O::OP, self.site, Ok(left.0.into()), &self.right, Some(right), run))
+        let result = if right.is_number() { self.operator.apply(left.0, right.0) } else { None };
+        result.unwrap_or_else(|| {
+            general(&self.operator, self.site, (&0.0, left), (&self.right, Some(right)), run)
+        })
     }
 }
 
+/// Each side comes with its word, if it has been fetched.
 #[cold]
 #[inline(never)]
 fn general(
-    op: BinaryOp,
+    operator: &dyn Operator,
     site: Site,
-    left: Outcome<Value>,
-    right: &dyn Fetch,
-    word: Option<Word>,
+    left: (&dyn Fetch, Word),
+    right: (&dyn Fetch, Option<Word>),
     run: &Run,
 ) -> Word {
     let result = run.guard(site, || {
-        let left = left?;
-        run.operate(op, &left, &right.value(word.unwrap_or_else(|| right.word(run)), run)?)
+        let left = left.0.value(left.1, run)?;
+        operator.general(&left, &right.0.value(right.1.unwrap_or_else(|| right.0.word(run)), run)?, run)
     });
     result.map_or(Word::STOP, |result| run.game.registers.put(result))
 }
@@ -105,8 +122,8 @@ pub(super) trait Consumer: Sized {
     }
 }
 
-struct WithLeft<O, C>(Code, Site, C, PhantomData<O>);
-struct WithRight<O, C, L>(L, Site, C, PhantomData<O>);
+struct WithLeft<O, C>(Code, Site, C, O);
+struct WithRight<O, C, L>(L, Site, C, O);
 
 impl<O: Operator, C: Consumer> Consumer for WithLeft<O, C> {
     type Linked = C::Linked;
@@ -130,10 +147,12 @@ macro_rules! operators {
             struct $op;
 
             impl Operator for $op {
-                const OP: BinaryOp = BinaryOp::$op;
+                fn general(&self, left: &Value, right: &Value, run: &Run) -> Outcome<Value> {
+                    run.operate(BinaryOp::$op, left, right)
+                }
 
                 #[inline(always)]
-                fn apply($left: f64, $right: f64) -> Option<Word> {
+                fn apply(&self, $left: f64, $right: f64) -> Option<Word> {
                     $result
                 }
             }
@@ -143,7 +162,7 @@ macro_rules! operators {
         fn $fuse<C: Consumer>(sides: Sides, consumer: C) -> Result<C::Linked, (Sides, C)> {
             match sides.op {
                 $(BinaryOp::$op => {
-                    Ok(WithLeft(sides.right, sides.site, consumer, PhantomData::<$op>).consume_code(sides.left))
+                    Ok(WithLeft(sides.right, sides.site, consumer, $op).consume_code(sides.left))
                 })*
                 _ => Err((sides, consumer)),
             }
@@ -211,6 +230,20 @@ fn store_any(slot: Slot, source: &dyn Fetch, word: Word, run: &Run) -> bool {
     source.value(word, run).map(|value| slot.set(run, value)).is_ok()
 }
 
+struct Check;
+
+impl Consumer for Check {
+    type Linked = Step;
+
+    fn consume(self, condition: impl Fetch) -> Step {
+        Box::new(move |run| match condition.word(run) {
+            word if word.is(Word::TRUE) => true,
+            word if word.is(Word::FALSE) => false,
+            word => truth(&condition, word, run) == Some(true),
+        })
+    }
+}
+
 struct Branch(Steps, Steps);
 
 impl Consumer for Branch {
@@ -276,9 +309,12 @@ impl Linker<'_> {
                 self.folded(arithmetic::apply(op, &left, &right, None))
             }
             (left, right) if matches!(op, BinaryOp::And | BinaryOp::Or) => {
-                let (left, right, decides) =
-                    (self.typed::<bool>(left), self.typed::<bool>(right), op == BinaryOp::Or);
-                self.computed(move |run| if left.get(run)? == decides { Ok(decides) } else { right.get(run) })
+                let (left, right, goes_on) =
+                    (left.into_closure(), right.into_closure(), Word::bool(op == BinaryOp::And));
+                Code::Computed(Box::new(move |run| match left(run).truth(run) {
+                    truth if truth.is(goes_on) => right(run).truth(run),
+                    decided => decided,
+                }))
             }
             (left, right) if self.optimises => {
                 return Open::Operation(Sides { op, left, right, site: self.site() });
@@ -288,6 +324,31 @@ impl Linker<'_> {
                 self.computed(move |run| run.operate(op, &left.get(run)?, &right.get(run)?))
             }
         })
+    }
+
+    pub(crate) fn function(
+        &mut self,
+        arguments: &[Expr; 2],
+        function: impl Fn(f64, f64) -> f64 + 'static,
+        general: impl Fn(&Value, &Value) -> Outcome<Value> + 'static,
+    ) -> Code {
+        match arguments.each_ref().map(|argument| self.code(argument)) {
+            [Code::Constant(left), Code::Constant(right)] if self.optimises => {
+                self.folded(general(&left, &right))
+            }
+            [left, right] => Code::Computed(
+                WithLeft(right, self.site(), Give, Function(function, general)).consume_code(left),
+            ),
+        }
+    }
+
+    /// A step that goes on if the condition holds.
+    pub(super) fn check(&mut self, condition: &Expr) -> Step {
+        match self.open(condition) {
+            Open::Operation(sides) => fuse_comparison(sides, Check)
+                .unwrap_or_else(|(sides, check)| check.consume_code(Open::Operation(sides).close())),
+            Open::Code(code) => Check.consume_code(code),
+        }
     }
 
     fn null_test(&mut self, value: Code, op: BinaryOp) -> Code {

@@ -3,6 +3,7 @@
 mod code;
 mod fused;
 mod handlers;
+mod kernel;
 mod layout;
 mod program;
 mod routines;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub(crate) use code::Code;
 pub use handlers::{Callback, InputId, Trigger};
 pub(crate) use handlers::{Handler, Handlers};
+pub(crate) use kernel::{Kernel, for_columns};
 pub use layout::PartId;
 pub(crate) use layout::{Layout, Part};
 pub(crate) use program::Program;

@@ -1,10 +1,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Handlers, Layout, Linker, Variables};
+use super::{Handler, Handlers, Kernel, Layout, Linker, Variables};
 use crate::routine::{RoutineCode, TaskInfo};
 use crate::runner::{Binding, Globals, Stock};
-use crate::{Family, Field, Routine, Script, Span};
+use crate::{Family, Field, Routine, Script, Span, Sweep};
 
 /// A script linked for one game. All its instances share it.
 pub(crate) struct Program {
@@ -31,6 +31,17 @@ pub(crate) struct Program {
     pub successor: RefCell<Option<Rc<Program>>>,
     pub nanoseconds: Cell<u64>,
     pub stock: Stock,
+    /// By beat: what does all of a phase's handlers for many instances in one go.
+    pub sweeps: [Option<Rc<dyn Sweep>>; 2],
+}
+
+fn sweep(handlers: &[Handler], variables: &Variables) -> Option<Rc<dyn Sweep>> {
+    let written = handlers.iter().map(|handler| handler.steps.written.clone()).collect::<Option<Vec<_>>>()?;
+    match handlers {
+        [] => None,
+        [only] if only.steps.sweep().is_some() => only.steps.sweep(),
+        _ => Some(Rc::new(Kernel::compile(&written, variables)?)),
+    }
 }
 
 impl Program {
@@ -50,8 +61,11 @@ impl Program {
         }
         let mut sites: Vec<_> = sites.into_iter().collect();
         sites.sort_by_key(|(_, site)| site.0);
+        let sweeps = [&handlers.update, &handlers.heartbeat]
+            .map(|phase| optimises.then(|| sweep(phase, &variables)).flatten());
         Self {
             script: script.clone(),
+            sweeps,
             handlers,
             wake_times: (!routines.is_empty()).then(|| [(); 3].map(|()| layout.word(0.0))),
             layout,

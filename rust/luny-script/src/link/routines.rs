@@ -149,13 +149,17 @@ impl Linker<'_> {
         write!(self.layout.current().shape, "{}{depth}{label}", if depth > 0 { " " } else { "" }).ok();
         self.routines.owner = Some((routine, depth + 1));
         let kind = self.block(task.span, |linker| match &*task.node {
-            TaskNode::Action(action) => TaskKind::Action(linker.steps(&action.into())),
-            TaskNode::Condition(condition) => TaskKind::Condition(linker.operand(condition)),
+            TaskNode::Action(action) => TaskKind::Instant(linker.steps(&action.into()).into_step()),
+            TaskNode::Condition(condition) => TaskKind::Instant(linker.check(condition)),
             TaskNode::Job(_, link) => TaskKind::Job(link(linker)),
         });
         self.routines.owner = Some((routine, depth));
         let site = self.at(task.span, Self::site);
-        TaskCode { kind: kind.unwrap_or(TaskKind::Action(Steps::default())), index, site }
+        TaskCode {
+            kind: kind.unwrap_or_else(|| TaskKind::Instant(Steps::default().into_step())),
+            index,
+            site,
+        }
     }
 
     pub(super) fn check_routines(&mut self) {

@@ -1,8 +1,9 @@
 //! Linked tasks.
 
 use super::Routine;
+use crate::run::Step;
 use crate::runner::Flags;
-use crate::{Operand, Outcome, PartId, Run, Site, Span, Steps};
+use crate::{Fault, Outcome, PartId, Run, Site, Span};
 
 /// How a task's tick went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +37,8 @@ pub trait Job: 'static {
 }
 
 pub(crate) enum TaskKind {
-    Action(Steps),
-    Condition(Operand<bool>),
+    /// An action or a condition, which says whether it succeeded.
+    Instant(Step),
     Job(Box<dyn Job>),
 }
 
@@ -62,19 +63,23 @@ impl TaskCode {
     #[inline(always)]
     pub fn tick(&self, run: &Run) -> Status {
         let status = match &self.kind {
-            TaskKind::Action(steps) => steps.attempt(run).into(),
-            TaskKind::Condition(condition) => {
-                run.guard(self.site, || condition.get(run)).unwrap_or(false).into()
-            }
-            TaskKind::Job(job) => run.guard(self.site, || job.tick(run)).unwrap_or_else(|_| {
-                job.abort(run);
-                Status::Failure
-            }),
+            TaskKind::Instant(step) => step(run).into(),
+            TaskKind::Job(job) => match job.tick(run) {
+                Ok(status) => status,
+                Err(fault) => self.fail(run, fault),
+            },
         };
         if run.instance.has(Flags::WATCHED) {
             run.instance.record_status(self.index, Some(status));
         }
         status
+    }
+
+    #[cold]
+    fn fail(&self, run: &Run, fault: Fault) -> Status {
+        run.report(self.site, fault);
+        self.abort(run);
+        Status::Failure
     }
 
     /// Interrupts it, if it is under way.
@@ -89,6 +94,7 @@ impl TaskCode {
     }
 
     /// Whether it always ends in the tick it starts in.
+    #[inline]
     pub fn is_instant(&self) -> bool {
         !matches!(self.kind, TaskKind::Job(_))
     }

@@ -14,17 +14,34 @@ pub trait FromValue: Clone + 'static {
     /// Converts, or says why not. This is also called by the build, for constants.
     fn from_value(value: &Value) -> Outcome<Self>;
 
+    /// A short cut for the types that are usual here, which agrees with [`from_value`](Self::from_value).
+    #[inline(always)]
+    fn from_usual(_value: &Value) -> Option<Self> {
+        None
+    }
+
     #[doc(hidden)]
     #[inline]
     fn from_live(value: &Value, _run: &Run) -> Outcome<Self> {
         Self::from_value(value)
     }
 
-    /// The result of a closure, if it can be read without building a value.
+    /// The result of a closure, if it can be read without taking anything out of the registers.
     #[doc(hidden)]
-    #[inline]
-    fn from_word(_word: Word, _run: &Run) -> Option<Self> {
-        None
+    #[inline(always)]
+    fn from_word(word: Word, run: &Run) -> Option<Self> {
+        let registers = &run.game.registers;
+        match word {
+            word if word.is_number() => Self::from_usual(&Value::Number(word.0)),
+            word if word.is(Word::OBJECT) => {
+                Self::from_usual(&Value::Object(ObjectId(registers.object.get())))
+            }
+            word if word.is(Word::VECTOR2) => {
+                Self::from_usual(&Value::Vector2(registers.vector.get().truncate()))
+            }
+            word if word.is(Word::VECTOR3) => Self::from_usual(&Value::Vector3(registers.vector.get())),
+            _ => None,
+        }
     }
 }
 
@@ -34,9 +51,9 @@ impl FromValue for Value {
         Ok(value.clone())
     }
 
-    #[inline]
-    fn from_word(word: Word, _run: &Run) -> Option<Self> {
-        word.is_number().then_some(Self::Number(word.0))
+    #[inline(always)]
+    fn from_usual(value: &Value) -> Option<Self> {
+        Some(value.clone())
     }
 }
 
@@ -92,13 +109,9 @@ impl FromValue for Point {
         }
     }
 
-    #[inline]
-    fn from_word(word: Word, run: &Run) -> Option<Self> {
-        let vector = &run.game.registers.vector;
-        match word {
-            word if word.is(Word::VECTOR2) => Some(Self::Flat(vector.get().truncate())),
-            word => word.is(Word::VECTOR3).then(|| Self::Solid(vector.get())),
-        }
+    #[inline(always)]
+    fn from_usual(value: &Value) -> Option<Self> {
+        value.as_point()
     }
 }
 
@@ -111,9 +124,9 @@ impl FromValue for Option<ObjectId> {
         }
     }
 
-    #[inline]
-    fn from_word(word: Word, run: &Run) -> Option<Self> {
-        word.is(Word::OBJECT).then(|| Some(ObjectId(run.game.registers.object.get())))
+    #[inline(always)]
+    fn from_usual(value: &Value) -> Option<Self> {
+        value.as_object().map(Some)
     }
 }
 

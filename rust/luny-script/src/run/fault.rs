@@ -64,14 +64,22 @@ impl Site {
 }
 
 impl Run<'_> {
-    /// Runs `work` and reports its fault or panic at `site`, unless that place has been reported before.
+    /// Runs `work` and reports its fault at `site`, unless that place has been reported before.
     /// The error is whether the handler may go on, which it does after a warning.
     #[inline(always)]
     pub fn guard<T>(&self, site: Site, work: impl FnOnce() -> Outcome<T>) -> Result<T, bool> {
+        work().map_err(|fault| self.report(site, fault))
+    }
+
+    /// Runs `work`, and for a panic in it reports that and gives `failure`. The result passes through memory, so
+    /// it should be one number.
+    #[inline(always)]
+    pub(crate) fn contain<T>(&self, site: Site, failure: T, work: impl FnOnce() -> T) -> T {
         // The runner is inside `panics::catch` already, and its bookkeeping would cost time here.
-        let outcome =
-            catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Fault::of_panic(&*panic)));
-        outcome.map_err(|fault| self.report(site, fault))
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            self.report(site, Fault::of_panic(&*panic));
+            failure
+        })
     }
 
     /// Reports `fault` at `site`, unless that place has been reported before. Returns whether it is a warning.

@@ -24,10 +24,16 @@ impl<T: FromValue> Operand<T> {
     pub fn get(&self, run: &Run) -> Outcome<T> {
         match &self.0 {
             Source::Constant(constant) => Ok(constant.clone()),
-            Source::Slot(slot) => T::from_word(slot.word(run), run).map_or_else(|| slot.read(run), Ok),
+            Source::Slot(slot) => match T::from_word(slot.word(run), run).or_else(|| slot.peek(run)) {
+                Some(value) => Ok(value),
+                None => slot.read(run),
+            },
             Source::Computed(compute) => {
                 let word = compute(run);
-                T::from_word(word, run).map_or_else(|| take(word, run), Ok)
+                match T::from_word(word, run) {
+                    Some(value) => Ok(value),
+                    None => take(word, run),
+                }
             }
         }
     }
@@ -37,7 +43,7 @@ impl<T: FromValue> Operand<T> {
     pub fn peek(&self, run: &Run) -> Option<T> {
         match &self.0 {
             Source::Constant(constant) => Some(constant.clone()),
-            Source::Slot(slot) => T::from_word(slot.word(run), run).or_else(|| slot.read(run).ok()),
+            Source::Slot(slot) => T::from_word(slot.word(run), run).or_else(|| slot.peek(run)),
             Source::Computed(_) => None,
         }
     }
@@ -56,6 +62,7 @@ impl<T: FromValue> Operand<T> {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn take<T: FromValue>(word: Word, run: &Run) -> Outcome<T> {
     T::from_live(&run.game.registers.take(word)?, run)
@@ -67,15 +74,21 @@ pub struct Steps {
     pub(crate) all: Vec<Step>,
     /// The first step that can also be swept.
     pub(crate) sweep: Option<Rc<dyn Sweep>>,
+    /// What they were linked from, if they are a whole handler.
+    pub(crate) written: Option<crate::Actions>,
 }
 
 impl Steps {
     pub(crate) fn of(step: Step) -> Self {
-        Self { all: vec![step], sweep: None }
+        Self { all: vec![step], ..Self::default() }
     }
 
-    pub(crate) fn sweep(&self) -> Option<&dyn Sweep> {
-        self.sweep.as_deref().filter(|_| self.all.len() == 1)
+    pub(crate) fn into_step(mut self) -> Step {
+        if self.all.len() == 1 { self.all.remove(0) } else { Box::new(move |run| self.attempt(run)) }
+    }
+
+    pub(crate) fn sweep(&self) -> Option<Rc<dyn Sweep>> {
+        self.sweep.clone().filter(|_| self.all.len() == 1)
     }
 
     /// Runs them in order, up to the first fault, which has been reported by then.

@@ -62,7 +62,16 @@ impl Slot {
         Word(run.words[self.word as usize].get())
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn peek<T: FromValue>(self, run: &Run) -> Option<T> {
+        if !self.word(run).is(Word::BOXED) {
+            return None;
+        }
+        T::from_usual(&run.instance.overflow[self.overflow as usize].borrow())
+    }
+
+    #[cold]
+    #[inline(never)]
     pub(crate) fn read<T: FromValue>(self, run: &Run) -> Outcome<T> {
         match self.word(run) {
             word if word.is(Word::BOXED) => {

@@ -5,17 +5,11 @@ use std::rc::Rc;
 use luny_core::engine::Engine;
 
 use crate::runner::{Game, Instance};
-use crate::{Outcome, Run, Scope};
+use crate::{Run, Scope};
 
-/// An action that can also be done for many instances in one go. The runner does that where the action is all
+/// Does an action for many instances in one go. The runner uses it where the action is all
 /// that they have to do in a phase, so nobody can tell the difference.
 pub trait Sweep: 'static {
-    /// Does it for one instance.
-    fn act(&self, run: &Run) -> Outcome;
-
-    /// Whether this use of the block can be swept at all.
-    fn can_sweep(&self) -> bool;
-
     /// Notes what each of `crowd` needs done, up to the first for which that is not plain. It must call nothing
     /// but [`Operand::peek`](crate::Operand::peek) and what reads the run.
     fn gather(&self, crowd: Crowd<'_>);

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use glam::Vec3;
 use luny_core::{ObjectId, Value};
 
-use crate::{Fault, Outcome};
+use super::arithmetic::is_true;
+use crate::{Fault, Outcome, Run};
 
 /// A number, or a NaN whose payload says what else the value is. It travels in a register, so arithmetic
 /// never builds a [`Value`]. What does not fit waits in [`Registers`], or beside the word in its slot.
@@ -53,6 +54,19 @@ impl Word {
     #[inline]
     pub(crate) fn checked(self) -> Outcome<Self> {
         if self.is(Self::STOP) { Err(Fault::REPORTED) } else { Ok(self) }
+    }
+
+    /// True or false for a closure's result, unless that is [`STOP`](Self::STOP).
+    #[inline(always)]
+    pub(crate) fn truth(self, run: &Run) -> Self {
+        #[inline(never)]
+        fn of_any(word: Word, run: &Run) -> Word {
+            run.game
+                .registers
+                .take(word)
+                .map_or(Word::STOP, |value| Word::bool(is_true(&value, Some(run.engine()))))
+        }
+        if self.is(Self::TRUE) || self.is(Self::FALSE) { self } else { of_any(self, run) }
     }
 
     /// The word for a value that fits into one.

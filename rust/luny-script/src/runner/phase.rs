@@ -23,7 +23,7 @@ struct Plan<'a> {
     /// Whether every member that steps has work, and whether paused ones have too.
     visits_stepping: bool,
     visits_paused: bool,
-    /// The one block that is all the work of a member that is neither due nor hooked.
+    /// Does all the work of a member that is neither due nor hooked.
     sweep: Option<&'a dyn Sweep>,
 }
 
@@ -121,13 +121,12 @@ impl Game {
             |handlers: &[Handler]| handlers.iter().any(|handler| handler.runs_while_paused);
         let visits_stepping = has_input || !handlers.is_empty() || !after.is_empty();
         let visits_paused = has_input && runs_while_paused(input) || runs_while_paused(handlers);
-        let sweep = match handlers {
-            [only] if event != Lifecycle::LateUpdate && !has_input && after.is_empty() => only.steps.sweep(),
-            _ => None,
-        };
+        let is_all = event != Lifecycle::LateUpdate && !has_input && after.is_empty();
+        let sweep = group.program.sweeps[beat as usize].as_deref().filter(|_| is_all);
         Plan { event, beat, input, has_input, handlers, after, visits_stepping, visits_paused, sweep }
     }
 
+    #[inline(never)]
     fn run_group(&self, group: &Group, event: Lifecycle, scope: &Scope) {
         let has_hooks = group.count(Flags::HOOKED) > 0;
         if event == Lifecycle::Update && (has_hooks || !group.program.handlers.late_update.is_empty()) {
@@ -247,9 +246,10 @@ impl Game {
             self.advancing.set(Some(routine));
             let scale = code.scale.get(run);
             if scale == 1.0 {
-                code.body.advance(run, beat);
+                run.contain(code.site, (), || code.body.advance(run, beat));
             } else {
-                code.body.advance(&run.with(&Scope { scale, ..Scope::new(run.delta() * scale) }), beat);
+                let scope = Scope { scale, ..Scope::new(run.delta() * scale) };
+                run.contain(code.site, (), || code.body.advance(&run.with(&scope), beat));
             }
             self.end_handler(instance);
         }

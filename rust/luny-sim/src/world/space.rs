@@ -1,7 +1,7 @@
 //! Transforms in 2D and 3D.
 
 use glam::Affine3A;
-use luny_core::engine::{Rotation, Space, Target, Transforms};
+use luny_core::engine::{Rotation, Shift, Space, Target, Transforms};
 use luny_core::{ObjectId, Point, Vec3};
 
 use super::World;
@@ -93,14 +93,15 @@ impl Transforms for World {
         }))
     }
 
-    fn translate(&self, offsets: &[(luny_core::engine::HostId, Point)]) -> usize {
-        let moves = |(host, offset): &&(_, Point)| {
-            let to = self.position(Target::Host(*host), Space::Local).map(|from| from.moved_by(*offset));
+    fn translate(&self, shifts: &[Shift]) -> usize {
+        let moves = |Shift { host, flat, solid }: &&Shift| {
+            let to =
+                self.position(Target::Host(*host), Space::Local).map(|from| from.moved_by(*flat, *solid));
             to.filter(|to| to.is_finite())
                 .map(|to| self.set_position(Target::Host(*host), Space::Local, to))
                 .is_some()
         };
-        offsets.iter().take_while(moves).count()
+        shifts.iter().take_while(moves).count()
     }
 
     fn set_position(&self, target: Target, space: Space, position: Point) {
