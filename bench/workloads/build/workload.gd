@@ -1,8 +1,10 @@
 extends "res://workload.gd"
 ## Every frame builds a script of `count` lines, and starts a behaviour with it.
 
-const FOUR_LINES: String = """var v{i} = Var.Define("v{i}", {i})
-On.Event("hit{i}").Do(If(v{i} > 3).Then(v{i} -= 1))
+## About nine blocks a line, which keeps 10,000 lines just under the limit of 100,000 blocks.
+const FIVE_LINES: String = """var v{i} = Var.Define("v{i}", {i})
+On.Event("hit{i}").Do(
+    If(v{i} > 3).Then(v{i} -= 1))
 Timer("t{i}").Every(2).Seconds().Do(v{i}.Inc())
 On.Event("go{i}").Do(Transform.Move(Vector2(1, 0), v{i}))
 """
@@ -13,8 +15,8 @@ var host: Node2D
 
 
 func prepare() -> void:
-	for line: int in range(0, count, 4):
-		source += FOUR_LINES.format({"i": line})
+	for line: int in range(0, count, 5):
+		source += FIVE_LINES.format({"i": line})
 
 
 func populate(world: Node) -> void:
@@ -35,9 +37,9 @@ func step() -> void:
 
 
 func state() -> PackedFloat64Array:
-	behaviour_of(host).send("hit4")
-	return variables(host, ["v4"])
+	behaviour_of(host).send("hit5")
+	return variables(host, ["v5"])
 
 
 func expected_state() -> PackedFloat64Array:
-	return [3.0]
+	return [4.0]
