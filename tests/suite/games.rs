@@ -46,6 +46,8 @@ fn the_demo_is_played_with_gamepads_alone_and_keeps_its_best_score() {
     let (last, steps) = lines.split_last().unwrap();
     let expected = [
         "start: Title on Play",
+        "row 2: Platformer",
+        "row 3: Arena",
         "play: Survivor",
         "pad 1 leans right and presses Y: [95]",
         "pad 2 presses Y and leans left: [95, 70]",

@@ -7,6 +7,7 @@ func _initialize() -> void:
 	change_scene_to_file(ProjectSettings.get_setting("application/run/main_scene"))
 	await _frames(5)
 	_report("start")
+	await _visit_small_games()
 	await _tap(0, JOY_BUTTON_A)
 	_report("play")
 	await _join()
@@ -14,6 +15,15 @@ func _initialize() -> void:
 	await _pause()
 	await _lose_and_retry()
 	quit()
+
+
+func _visit_small_games() -> void:
+	for row: int in [1, 2]:
+		for step in row:
+			await _tap(0, JOY_BUTTON_DPAD_DOWN)
+		await _tap(0, JOY_BUTTON_A)
+		_report("row %d" % (row + 1))
+		await _tap(0, JOY_BUTTON_START)
 
 
 func _join() -> void:
