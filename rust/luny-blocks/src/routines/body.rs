@@ -23,8 +23,8 @@ pub(super) struct Timing {
 
 impl Timing {
     pub fn link(linker: &mut Linker, routine: Routine, duration: &Duration, repeats: bool) -> Self {
-        let (due, period) =
-            linker.in_routine(routine, |linker| (duration.field(linker, "due"), duration.field(linker, "period")));
+        let (due, period) = linker
+            .in_routine(routine, |linker| (duration.field(linker, "due"), duration.field(linker, "period")));
         Self { length: duration.link(linker, routine), due, period, repeats }
     }
 
@@ -99,14 +99,17 @@ pub(super) fn finish(linker: &mut Linker, routine: Routine, family: Family) {
     if parts.timing.is_none() && !parts.elapsed.is_empty() && (is_tree || parts.errand.is_none()) {
         linker.warning(format!("this {family} has no duration, so it never elapses"));
     }
-    let site = linker.site();
-    linker.set_body(routine, Body { routine, site, is_tree, parts });
+    let (site, is_bare_tree) =
+        (linker.site(), is_tree && parts.timing.is_none() && parts.each.iter().all(Vec::is_empty));
+    linker.set_body(routine, Body { routine, site, is_tree, is_bare_tree, parts });
 }
 
 struct Body {
     routine: Routine,
     site: Site,
     is_tree: bool,
+    /// A tree with nothing but its `Run`.
+    is_bare_tree: bool,
     parts: Draft,
 }
 
@@ -141,6 +144,28 @@ impl Body {
             return false;
         }
         goes_on
+    }
+
+    #[inline(never)]
+    fn take_turn(&self, run: &Run, beat: Beat) {
+        // An edit or a load has given a running one a duration, or another unit.
+        if self.parts.timing.as_ref().is_some_and(|timing| !timing.due.is_set(run)) {
+            run.guard(self.site, || self.begin(run)).ok();
+        }
+        let goes_on = match self.parts.ramps.zip(self.parts.ramps.and_then(|_| self.progress(run))) {
+            Some((ramps, (progress, _))) => {
+                let (mut scope, factor) = (*run.scope(), ramps.factor(run, progress));
+                (scope.delta, scope.scale) = (scope.delta * factor, scope.scale * factor);
+                self.work(&run.with(&scope), beat)
+            }
+            None => self.work(run, beat),
+        };
+        match self.parts.timing.as_ref().filter(|timing| goes_on && timing.length.clock.unit().beat() == beat)
+        {
+            Some(timing) if timing.repeats => _ = run.guard(self.site, || self.repeat(run, timing)),
+            Some(timing) if timing.length.clock.has_reached(run, timing.due.get(run)) => self.elapse(run),
+            _ => {}
+        }
     }
 
     fn elapse(&self, run: &Run) {
@@ -199,23 +224,13 @@ impl RoutineBody for Body {
     }
 
     fn advance(&self, run: &Run, beat: Beat) {
-        // An edit or a load has given a running one a duration, or another unit.
-        if self.parts.timing.as_ref().is_some_and(|timing| !timing.due.is_set(run)) {
-            run.guard(self.site, || self.begin(run)).ok();
-        }
-        let goes_on = match self.parts.ramps.zip(self.parts.ramps.and_then(|_| self.progress(run))) {
-            Some((ramps, (progress, _))) => {
-                let (mut scope, factor) = (*run.scope(), ramps.factor(run, progress));
-                (scope.delta, scope.scale) = (scope.delta * factor, scope.scale * factor);
-                self.work(&run.with(&scope), beat)
+        match &self.parts.errand {
+            Some(errand) if self.is_bare_tree => {
+                if beat == Beat::Frame && errand.task.tick(run) != Status::Running {
+                    Routine::stay_awake(run, beat);
+                }
             }
-            None => self.work(run, beat),
-        };
-        match self.parts.timing.as_ref().filter(|timing| goes_on && timing.length.clock.unit().beat() == beat)
-        {
-            Some(timing) if timing.repeats => _ = run.guard(self.site, || self.repeat(run, timing)),
-            Some(timing) if timing.length.clock.has_reached(run, timing.due.get(run)) => self.elapse(run),
-            _ => {}
+            _ => self.take_turn(run, beat),
         }
     }
 

@@ -62,6 +62,7 @@ impl Plan {
                 children: link_children(linker, &plan.tasks),
                 ends_on: plan.ends_on,
                 is_reactive: plan.is_reactive,
+                is_plain: !plan.is_reactive && !plan.is_shuffled,
             }
         });
         Series { plan: self, task }
@@ -83,6 +84,7 @@ struct InTurn {
     order: Vec<Field>,
     ends_on: Status,
     is_reactive: bool,
+    is_plain: bool,
 }
 
 impl InTurn {
@@ -98,10 +100,9 @@ impl InTurn {
             other.set(run, place as f64);
         }
     }
-}
 
-impl Job for InTurn {
-    fn tick(&self, run: &Run) -> Outcome<Status> {
+    #[inline(never)]
+    fn go_on(&self, run: &Run) -> Status {
         let running = self.position.get(run) as u32 as usize;
         if running == 0 && !self.order.is_empty() {
             self.shuffle(run);
@@ -111,7 +112,7 @@ impl Job for InTurn {
             place += 1;
             self.position.set(run, (place.max(running) as u32).into());
             if Routine::is_halted(run) {
-                return Ok(Status::Running);
+                return Status::Running;
             }
             let status = child.tick(run);
             if status != Status::Running && status != self.ends_on {
@@ -124,7 +125,32 @@ impl Job for InTurn {
                 Routine::stay_awake(run, Beat::Frame);
             }
             self.position.set(run, if status == Status::Running { (place as u32).into() } else { 0.0 });
-            return Ok(status);
+            return status;
+        }
+        self.position.set(run, 0.0);
+        (self.ends_on == Status::Failure).into()
+    }
+}
+
+impl Job for InTurn {
+    /// Most ticks start a plain series and end it, which needs none of the bookkeeping of `go_on`.
+    #[inline(always)]
+    fn tick(&self, run: &Run) -> Outcome<Status> {
+        if !self.is_plain || self.position.is_set(run) {
+            return Ok(self.go_on(run));
+        }
+        let mut place = 0.0;
+        for child in &self.children {
+            place += 1.0;
+            self.position.set(run, place);
+            match if Routine::is_halted(run) { Status::Running } else { child.tick(run) } {
+                Status::Running => return Ok(Status::Running),
+                status if status == self.ends_on => {
+                    self.position.set(run, 0.0);
+                    return Ok(status);
+                }
+                _ => {}
+            }
         }
         self.position.set(run, 0.0);
         Ok((self.ends_on == Status::Failure).into())

@@ -7,13 +7,13 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 use std::ptr;
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Affine2, Mat3, Vec2, Vec3};
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
 use luny_core::engine::{HostId, Rotation, Shift};
 use luny_core::{ObjectId, Point};
 
-use super::handles::vec3;
+use super::handles::{vec2, vec3};
 use super::raw::{self, ObjectPointer};
 
 type Bind = sys::GDExtensionMethodBindPtr;
@@ -53,6 +53,11 @@ impl Placed {
         self.pointer.addr().get()
     }
 
+    #[inline]
+    pub fn is_node_2d(self) -> bool {
+        self.kind == Kind::Node2D
+    }
+
     /// Whether writing its transform emits signals.
     #[inline]
     pub fn is_control(self) -> bool {
@@ -76,8 +81,7 @@ impl Class {
         };
         Self {
             kind,
-            // SAFETY: the name outlives the call.
-            tag: unsafe { interface_fn!(classdb_get_class_tag)(StringName::from(name).string_sys()) },
+            tag: class_tag(name),
             parts: [
                 accessors("position", position),
                 accessors("global_position", position),
@@ -86,6 +90,11 @@ impl Class {
             rotation: accessors("rotation", rotation),
         }
     }
+}
+
+fn class_tag(class: &str) -> *mut c_void {
+    // SAFETY: the name outlives the call.
+    unsafe { interface_fn!(classdb_get_class_tag)(StringName::from(class).string_sys()) }
 }
 
 fn bind(class: &str, method: &str, hash: i64) -> Bind {
@@ -105,6 +114,10 @@ pub(super) struct Binds {
     classes: [Class; 3],
     parent_in_3d: Bind,
     world_transform_in_3d: Bind,
+    parent: Bind,
+    is_top_level: Bind,
+    world_transform_in_2d: Bind,
+    canvas_item: *mut c_void,
     is_inside_tree: Bind,
     is_queued_for_deletion: Bind,
 }
@@ -123,6 +136,10 @@ impl Binds {
             ],
             parent_in_3d: bind("Node3D", "get_parent_node_3d", 151_077_316),
             world_transform_in_3d: bind("Node3D", "get_global_transform", 3_229_777_777),
+            parent: bind("Node", "get_parent", 3_160_264_692),
+            is_top_level: bind("CanvasItem", "is_set_as_top_level", question),
+            world_transform_in_2d: bind("CanvasItem", "get_global_transform", 3_814_499_831),
+            canvas_item: class_tag("CanvasItem"),
             is_inside_tree: bind("Node", "is_inside_tree", question),
             is_queued_for_deletion: bind("Object", "is_queued_for_deletion", question),
         }
@@ -198,6 +215,26 @@ impl Binds {
                 Kind::Node3D => self.set(setter, node.pointer, value.solid()),
                 _ => self.set(setter, node.pointer, value.flat()),
             }
+        }
+    }
+
+    /// For a `Node2D` in the tree: the address of the node that its position is relative to, or zero for the
+    /// world, and that node's transform unless the address is the `known` one.
+    #[inline(always)]
+    pub fn frame_in_2d(&self, node: Placed, known: Option<usize>) -> (usize, Option<Affine2>) {
+        // SAFETY: the node is a `Node2D` in the tree, so its parent is alive; the cast checks the parent's class.
+        unsafe {
+            let is_top_level: bool = self.get(self.is_top_level, node.pointer);
+            let parent: Option<ObjectPointer> =
+                if is_top_level { None } else { self.get(self.parent, node.pointer) };
+            let address = parent.map_or(0, |parent| parent.addr().get());
+            if known == Some(address) {
+                return (address, None);
+            }
+            let item = parent
+                .filter(|parent| !interface_fn!(object_cast_to)(parent.as_ptr(), self.canvas_item).is_null());
+            let frame = item.map_or(Transform2D::IDENTITY, |item| self.get(self.world_transform_in_2d, item));
+            (address, Some(Affine2::from_cols(vec2(frame.a), vec2(frame.b), vec2(frame.origin))))
         }
     }
 

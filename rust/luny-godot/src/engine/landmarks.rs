@@ -1,15 +1,16 @@
-//! World positions that need not be asked of Godot again: that of the host that just moved, and those of the few
+//! World positions that need not be asked of Godot again: that of the host that just moved, its parent's, and those of the few
 //! nodes that many behaviours look at, such as the player.
 //!
 //! Only values and addresses to compare are kept, never a pointer to follow. All of it holds for one revision.
 
 use std::cell::{Cell, RefCell};
 
+use glam::Affine2;
 use godot::prelude::*;
 use luny_core::engine::HostId;
 use luny_core::{ObjectId, Point};
 
-use super::binds::Placed;
+use super::binds::{Binds, Placed};
 use super::{ancestry, handles};
 
 const ENTRIES: usize = 8;
@@ -30,6 +31,18 @@ pub(super) struct Landmarks {
     /// The addresses of the kept nodes and their ancestors, whose moving moves them, and the revision of that list.
     carriers: RefCell<(u64, Vec<usize>)>,
     just_moved: Cell<Option<(HostId, u64, Point)>>,
+    frame: Cell<Frame>,
+    /// The revision in which `frame` holds. Any move ends that, except that of a node in the frame.
+    frame_holds_in: Cell<Option<u64>>,
+}
+
+/// The space of the latest 2D host, which its siblings share.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    parent: usize,
+    pub to_world: Affine2,
+    /// Not finite for a parent of zero scale.
+    pub to_local: Affine2,
 }
 
 impl Landmarks {
@@ -72,11 +85,31 @@ impl Landmarks {
     #[inline]
     pub fn forget(&self, node: Placed) {
         self.just_moved.set(None);
+        self.frame_holds_in.set(None);
         let (_, carriers) = &mut *self.carriers.borrow_mut();
         if carriers.iter().any(|carrier| *carrier == node.address()) {
             carriers.clear();
             self.entries.iter().for_each(|entry| entry.set(None));
         }
+    }
+
+    /// The space that the position of a `Node2D` in the tree is in. Godot would work it out for every read and write.
+    #[inline(always)]
+    pub fn frame(&self, binds: &Binds, node: Placed, revision: u64) -> Frame {
+        let known =
+            (self.frame_holds_in.replace(Some(revision)) == Some(revision)).then(|| self.frame.get().parent);
+        if let (parent, Some(to_world)) = binds.frame_in_2d(node, known) {
+            let to_local =
+                if to_world.matrix2.determinant().is_normal() { to_world.inverse() } else { Affine2::NAN };
+            self.frame.set(Frame { parent, to_world, to_local });
+        }
+        self.frame.get()
+    }
+
+    /// The node that just moved is in the latest frame, which therefore has not moved.
+    #[inline]
+    pub fn keep_frame(&self, revision: u64) {
+        self.frame_holds_in.set(Some(revision));
     }
 
     #[inline]

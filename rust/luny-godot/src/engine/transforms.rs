@@ -50,6 +50,12 @@ impl GodotEngine {
     #[inline(always)]
     fn read_position(&self, target: Target, space: Space) -> Option<Point> {
         match (self.locate(target, space), target) {
+            (Some((node, Part::WorldPosition)), Target::Host(_)) if node.is_node_2d() => {
+                let frame = self.landmarks.frame(&self.binds, node, self.revision.get());
+                Some(Point::Flat(
+                    frame.to_world.transform_point2(self.binds.part(node, Part::Position).flat()),
+                ))
+            }
             (Some((node, part)), _) if space == Space::Local || part == Part::WorldPosition => {
                 Some(self.binds.part(node, part))
             }
@@ -172,7 +178,17 @@ impl Transforms for GodotEngine {
     fn set_position(&self, target: Target, space: Space, position: Point) {
         let Some((node, part)) = self.locate(target, space) else { return };
         let revision = self.revision.get();
-        self.write(node, || self.binds.set_part(node, part, position));
+        if part == Part::WorldPosition && node.is_node_2d() {
+            let local =
+                self.landmarks.frame(&self.binds, node, revision).to_local.transform_point2(position.flat());
+            if !local.is_finite() {
+                return;
+            }
+            self.write(node, || self.binds.set_part(node, Part::Position, Point::Flat(local)));
+            self.landmarks.keep_frame(revision);
+        } else {
+            self.write(node, || self.binds.set_part(node, part, position));
+        }
         if let (Target::Host(host), Part::WorldPosition) = (target, part) {
             self.landmarks.note_move(host, revision, position);
         }

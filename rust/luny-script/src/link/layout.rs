@@ -1,6 +1,9 @@
 //! Hands out the slots of an instance, and names them for saved state and live edits.
 
+use std::cell::RefCell;
 use std::fmt::Write;
+
+use luny_core::Value;
 
 use rustc_hash::FxHashMap;
 
@@ -67,6 +70,10 @@ impl Layout {
     /// The part that continues one with this key and shape.
     pub fn matching(&self, key: &str, shape: &str) -> Option<&Part> {
         self.by_key.get(key).map(|id| &self.parts[id.0]).filter(|part| part.shape == shape)
+    }
+
+    pub fn new_overflow(&self) -> Box<[RefCell<Value>]> {
+        (0..self.overflow_count).map(|_| RefCell::default()).collect()
     }
 
     pub fn word(&mut self, first: f64) -> Field {

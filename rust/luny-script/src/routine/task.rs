@@ -3,7 +3,7 @@
 use super::Routine;
 use crate::run::Step;
 use crate::runner::Flags;
-use crate::{Fault, Outcome, PartId, Run, Site, Span};
+use crate::{Outcome, PartId, Run, Site, Span};
 
 /// How a task's tick went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,16 @@ pub trait Job: 'static {
 
     /// Interrupts it and what it holds. Does nothing if it is not under way.
     fn abort(&self, run: &Run);
+
+    /// Compiled for each job, so that its status comes back in a register.
+    #[doc(hidden)]
+    fn tick_or_report(&self, run: &Run, site: Site) -> Status {
+        self.tick(run).unwrap_or_else(|fault| {
+            run.report(site, fault);
+            self.abort(run);
+            Status::Failure
+        })
+    }
 }
 
 pub(crate) enum TaskKind {
@@ -64,22 +74,12 @@ impl TaskCode {
     pub fn tick(&self, run: &Run) -> Status {
         let status = match &self.kind {
             TaskKind::Instant(step) => step(run).into(),
-            TaskKind::Job(job) => match job.tick(run) {
-                Ok(status) => status,
-                Err(fault) => self.fail(run, fault),
-            },
+            TaskKind::Job(job) => job.tick_or_report(run, self.site),
         };
         if run.instance.has(Flags::WATCHED) {
             run.instance.record_status(self.index, Some(status));
         }
         status
-    }
-
-    #[cold]
-    fn fail(&self, run: &Run, fault: Fault) -> Status {
-        run.report(self.site, fault);
-        self.abort(run);
-        Status::Failure
     }
 
     /// Interrupts it, if it is under way.

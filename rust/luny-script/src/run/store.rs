@@ -67,16 +67,14 @@ impl Slot {
         if !self.word(run).is(Word::BOXED) {
             return None;
         }
-        T::from_usual(&run.instance.overflow[self.overflow as usize].borrow())
+        T::from_usual(&run.instance.overflow(self).borrow())
     }
 
     #[cold]
     #[inline(never)]
     pub(crate) fn read<T: FromValue>(self, run: &Run) -> Outcome<T> {
         match self.word(run) {
-            word if word.is(Word::BOXED) => {
-                T::from_live(&run.instance.overflow[self.overflow as usize].borrow(), run)
-            }
+            word if word.is(Word::BOXED) => T::from_live(&run.instance.overflow(self).borrow(), run),
             word => T::from_value(&word.to_value()),
         }
     }
@@ -84,7 +82,7 @@ impl Slot {
     #[inline]
     pub(crate) fn load(self, instance: &Instance) -> Value {
         match Word(instance.words[self.word as usize].get()) {
-            word if word.is(Word::BOXED) => instance.overflow[self.overflow as usize].borrow().clone(),
+            word if word.is(Word::BOXED) => instance.overflow(self).borrow().clone(),
             word => word.to_value(),
         }
     }
@@ -94,11 +92,7 @@ impl Slot {
         let word = Word::inline(&value);
         let old = Word(instance.words[self.word as usize].replace(word.unwrap_or(Word::BOXED).0));
         if word.is_none() || old.is(Word::BOXED) {
-            instance.overflow[self.overflow as usize].replace(if word.is_none() {
-                value
-            } else {
-                Value::Null
-            });
+            instance.overflow(self).replace(if word.is_none() { value } else { Value::Null });
         }
     }
 }

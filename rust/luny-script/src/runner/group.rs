@@ -136,6 +136,26 @@ impl Group {
         work(&self.members.borrow()[first..]);
     }
 
+    /// Reads a little of each member that is about to be visited. In this short loop the processor waits for
+    /// many of them at once, and in the visits it would wait for each in turn.
+    #[inline]
+    pub fn warm(&self, first: usize, mut visited: u64) {
+        let (members, mut read) = (self.members.borrow(), 0);
+        while visited != 0 {
+            if let Some(Some(member)) = members.get(first + visited.trailing_zeros() as usize) {
+                let words =
+                    [0, 8, 16].map(|word| member.words.get(word).map_or(0, |word| word.get().to_bits()));
+                read ^= words[0]
+                    ^ words[1]
+                    ^ words[2]
+                    ^ Rc::strong_count(member) as u64
+                    ^ u64::from(member.position.get());
+            }
+            visited &= visited - 1;
+        }
+        std::hint::black_box(read);
+    }
+
     /// Those that are members now, and still are when their turn comes.
     pub fn members(&self) -> impl Iterator<Item = Rc<Instance>> {
         (0..self.len()).filter_map(|position| self.member(position))

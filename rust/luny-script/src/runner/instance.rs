@@ -13,7 +13,7 @@ use super::group::Group;
 use super::inspect::Note;
 use super::{Activity, Notice, behaviour};
 use crate::link::Program;
-use crate::{Callback, Status, Unit};
+use crate::{Callback, Slot, Status, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Flags(pub u32);
@@ -107,7 +107,8 @@ pub(crate) struct Instance {
     /// A bit for each `Lifecycle` event that its engine-side script wants.
     pub hooks: Cell<u8>,
     pub activity: Cell<Activity>,
-    pub overflow: Box<[RefCell<Value>]>,
+    /// The values that do not fit into their words. One that holds only numbers and bools never gets this.
+    pub overflow: OnceCell<Box<[RefCell<Value>]>>,
     pub group: RefCell<Option<Rc<Group>>>,
     pub node: ObjectId,
     pub order: Cell<i64>,
@@ -129,7 +130,7 @@ impl Instance {
             binding: Cell::new(0),
             hooks: Cell::new(0),
             activity: Cell::new(Activity::OutOfTree),
-            overflow: Box::default(),
+            overflow: OnceCell::new(),
             group: RefCell::new(None),
             node: ObjectId(0),
             order: Cell::new(0),
@@ -151,6 +152,11 @@ impl Instance {
         let before = self.flags.get();
         self.flags.set(if on { before | flags.0 } else { before & !flags.0 });
         before & flags.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn overflow(&self, slot: Slot) -> &RefCell<Value> {
+        &self.overflow.get_or_init(|| self.program.layout.new_overflow())[slot.overflow as usize]
     }
 
     pub fn rare(&self) -> &Rare {

@@ -154,6 +154,9 @@ impl Game {
         let (mut bits, mut sweep) = (group.bits(index), plan.sweep);
         let mut left = plan.visited(bits);
         group.has_changed.set(false);
+        if sweep.is_none() {
+            group.warm(index * 64, left);
+        }
         while left != 0 {
             let mut bit = left.trailing_zeros();
             group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));

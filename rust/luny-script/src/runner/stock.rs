@@ -12,6 +12,7 @@ use luny_core::engine::HostId;
 use super::behaviour::Handle;
 use super::{Game, Instance};
 use crate::link::Program;
+use crate::run::Word;
 
 const LARGEST_BATCH: usize = 256;
 
@@ -27,8 +28,9 @@ fn batch(program: &Program, stand_in: &Rc<Program>, count: usize) -> Vec<Rc<Inst
     for spare in spares.iter_mut().filter_map(Rc::get_mut) {
         spare.words = program.layout.first_words.iter().copied().map(Cell::new).collect();
     }
-    for spare in spares.iter_mut().filter_map(Rc::get_mut) {
-        spare.overflow = (0..program.layout.overflow_count).map(|_| RefCell::default()).collect();
+    let mut firsts = program.variables.all.iter().flat_map(|variable| &variable.first);
+    if firsts.any(|first| Word::inline(first).is_none()) {
+        spares.iter().for_each(|spare| _ = spare.overflow.set(program.layout.new_overflow()));
     }
     spares.reverse();
     spares
