@@ -18,6 +18,7 @@ fn scripts_are_created_tuned_written_and_saved() {
     let project = Project::fixture("editor");
     let run = drive(&project, &["tuning", "writing"], &["latin.luny\" is not saved: it is not UTF-8"]);
     assert!(!run.stdout.contains("never in the editor"), "{run}");
+    assert_eq!(run.messages().len(), 1, "a discarded edit was saved with a scene\n{run}");
     drive(&project, &["second_start"], &[]);
 }
 

@@ -55,6 +55,8 @@ func edit(object: Object) -> void:
 func make_visible(is_visible: bool) -> void:
 	if is_instance_valid(workspace):
 		workspace.visible = is_visible
+		if is_visible:
+			workspace.documents.restore()
 
 
 func apply_changes() -> void:
@@ -66,11 +68,8 @@ func save_files() -> void:
 
 
 func unsaved_status(for_scene: String) -> String:
-	# Godot asks about a scene by itself: editing a built-in script marks its scene as changed.
-	var names := workspace.documents.unsaved_files()
-	if not for_scene.is_empty() or names.is_empty():
-		return ""
-	return "Save changes to these Luny scripts before closing?\n" + "\n".join(names)
+	var names := workspace.documents.unsaved_titles(for_scene)
+	return "Save changes to these Luny scripts before closing?\n" + "\n".join(names) if names else ""
 
 
 ## Opens the Luny screen, and leaves the inspector as it is. Lines count from 1.

@@ -27,6 +27,11 @@ kinds!(Awaited: "an event without its Do" => "On.Event(\"hit\").Do(…)");
 
 fn on_signal(linker: &mut Linker, source: &Expr, signal: &Expr, steps: Steps) {
     let callback = linker.callback();
+    let (site, label) = (linker.site(), signal.constant().map(|name| format!(" \"{}\"", name.to_value())));
+    let steps = linker.steps_of(move |run| {
+        run.note(site, || format!("signal{}", label.as_deref().unwrap_or_default()));
+        steps.run(run)
+    });
     linker.on_callback(callback, steps);
     let operands = Rc::new((linker.operand::<Option<ObjectId>>(source), linker.operand::<Text>(signal)));
     // A variable can come to hold another object at any time.

@@ -111,12 +111,18 @@ fn sight(phase: Phase, mut reading: Reading, is_stale: bool, was_down: Field, ru
 
 fn link_handler(linker: &mut Linker, name: &Name, is_own: bool, phase: Phase, steps: Steps) {
     let (input, was_down) = (linker.input(name, is_own), linker.scratch_field());
+    let (site, label) = (linker.site(), name.to_string());
     let handler = linker.steps_of(move |run| {
         let reading = run.input(input);
         let Some(reading) = sight(phase, reading, is_own && is_from_pause(run, reading), was_down, run)
         else {
             return Ok(());
         };
+        if reading.pressed || reading.released {
+            run.note(site, || {
+                format!("input \"{label}\": {}", if reading.pressed { "pressed" } else { "released" })
+            });
+        }
         let mut scope = *run.scope();
         scope.input = Some(reading);
         steps.run(&run.with(&scope))

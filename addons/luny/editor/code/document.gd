@@ -134,10 +134,10 @@ func _on_resource_changed() -> void:
 	state_changed.emit()
 
 
-## Godot would write a resource that counts as edited with the next scene, without looking at its file.
+## Assigning the property would mark the resource as edited, and Godot would then write it with the next
+## scene, without looking at its file.
 func _set_file_source(source: String) -> void:
-	resource.source = source
-	EditorInterface.set_object_edited(resource, false)
+	resource.set_source(source)
 
 
 func _set_notice(new_notice: String) -> void:

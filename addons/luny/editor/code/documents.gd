@@ -42,8 +42,6 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_APPLICATION_FOCUS_IN:
 		for document: Document in all():
 			document.follow_file()
-	elif what == NOTIFICATION_VISIBILITY_CHANGED and is_visible_in_tree():
-		_restore.call_deferred()
 	elif what == NOTIFICATION_WM_CLOSE_REQUEST:
 		apply_built_in()
 		_remember()
@@ -60,7 +58,7 @@ func current() -> Document:
 
 
 func open(script: LunyScript) -> Document:
-	_restore()
+	restore()
 	var index := all().find_custom(func(other: Document) -> bool: return other.resource == script)
 	var document := all()[index] if index >= 0 else _add(script)
 	current_tab = get_tab_idx_from_control(document)
@@ -111,13 +109,15 @@ func apply_built_in() -> void:
 		document.apply_built_in()
 
 
-func unsaved_files() -> PackedStringArray:
+## Those built into `scene`, or with no scene the files.
+func unsaved_titles(scene: String) -> PackedStringArray:
 	apply_built_in()
 	_remember()
 	var names := PackedStringArray()
 	for document: Document in all():
-		if not document.is_built_in() and document.is_unsaved():
-			names.append(document.path)
+		var is_meant := document.holder() == scene if scene else not document.is_built_in()
+		if is_meant and document.is_unsaved():
+			names.append(document.title())
 	return names
 
 
@@ -129,6 +129,26 @@ func holder_saved(path: String) -> void:
 func holder_closed(path: String) -> void:
 	for document: Document in _built_into(path):
 		_remove(document)
+
+
+## Reopens the scripts of the last start. That waits for the screen's first use, which may never come.
+func restore() -> void:
+	if _is_restored:
+		return
+	var session := ConfigFile.new()
+	session.load(_session_path())
+	for file: Dictionary in session.get_value("session", "files", []):
+		var exists := FileAccess.file_exists(file.path)
+		var script := load(file.path) as LunyScript if exists else LunyScript.new()
+		if not script or not exists and not file.has("text"):
+			continue
+		var document := _add(script)
+		if file.has("text"):
+			document.path = file.path
+			document.base_text = file.base
+			document.replace_text(file.text)
+			document.follow_file()
+	_is_restored = true
 
 
 func _built_into(path: String) -> Array[Document]:
@@ -190,23 +210,3 @@ func _remember() -> void:
 	var session := ConfigFile.new()
 	session.set_value("session", "files", files)
 	session.save(_session_path())
-
-
-## Waits for the screen's first use, so that a project which never shows it loads nothing.
-func _restore() -> void:
-	if _is_restored:
-		return
-	var session := ConfigFile.new()
-	session.load(_session_path())
-	for file: Dictionary in session.get_value("session", "files", []):
-		var exists := FileAccess.file_exists(file.path)
-		var script := load(file.path) as LunyScript if exists else LunyScript.new()
-		if not script or not exists and not file.has("text"):
-			continue
-		var document := _add(script)
-		if file.has("text"):
-			document.path = file.path
-			document.base_text = file.base
-			document.replace_text(file.text)
-			document.follow_file()
-	_is_restored = true

@@ -70,6 +70,9 @@ func _shortcut_input(event: InputEvent) -> void:
 		KEY_MASK_SHIFT | KEY_F3: _find_bar.find.bind(-1),
 		KEY_ESCAPE: _find_bar.close,
 	}
+	if documents.current().holder().is_empty():
+		# Its scene has no file yet, and Godot's own Ctrl+S asks for one.
+		actions.erase(command | KEY_S)
 	if actions.has(key.get_keycode_with_modifiers()):
 		accept_event()
 		actions[key.get_keycode_with_modifiers()].call()

@@ -29,9 +29,11 @@ var _path := ""
 
 func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
-	var rest := HSplitContainer.new()
+	var rest := TabContainer.new()
 	rest.size_flags_horizontal = SIZE_EXPAND_FILL
-	rest.size_flags_stretch_ratio = 3.2
+	rest.size_flags_stretch_ratio = 1.6
+	_routines.name = "Running"
+	_events.name = "Events"
 	add_child(_variables)
 	add_child(rest)
 	rest.add_child(_routines)
@@ -58,7 +60,8 @@ func show_behaviour(behaviour: Dictionary) -> void:
 	var notes: Array = behaviour.get("notes", [])
 	for index: int in notes.size():
 		var note: Dictionary = notes[-1 - index]
-		var texts: PackedStringArray = [str(int(note.frame)), note.text, str(note.line)]
+		var text: String = note.text if note.times == 1 else "%s (%d times)" % [note.text, note.times]
+		var texts: PackedStringArray = [str(int(note.frame)), text, str(note.line)]
 		_events.link(_events.row(str(index), texts), _path, note.line)
 	for table: Table in [_variables, _routines, _events]:
 		table.finish()
@@ -113,17 +116,22 @@ func _show_routine(routine: Dictionary) -> void:
 		parent = _routines.row("%s state %s" % [key, state], [state, "Active"], parent)
 		parent.set_custom_color(1, Widgets.color(&"accent_color"))
 		_routines.link(parent, _path, routine.line)
-	var parents: Array[TreeItem] = [item]
-	for index: int in routine.tasks.size():
-		var task: Dictionary = routine.tasks[index]
+	_show_tasks(key, routine.tasks, item)
+
+
+func _show_tasks(key: String, tasks: Array, routine_row: TreeItem) -> void:
+	var parents: Array[TreeItem] = [routine_row]
+	for index: int in tasks.size():
+		var task: Dictionary = tasks[index]
 		var status: String = task.status if task.status else ""
+		var holds_tasks: bool = index + 1 < tasks.size() and tasks[index + 1].depth > task.depth
+		var title: String = task.label if holds_tasks or not task.text else task.text
 		parents.resize(mini(task.depth + 1, parents.size()))
-		var row := _routines.row(
-			"%s task %d" % [key, index], [task.text if task.text else task.label, status], parents[-1]
-		)
-		row.set_custom_color(1, Widgets.color(STATUS_COLORS.get(status, &"font_color")))
-		_routines.link(row, _path, task.line)
-		parents.append(row)
+		var item := _routines.row("%s task %d" % [key, index], [title, status], parents[-1])
+		item.set_custom_color(1, Widgets.color(STATUS_COLORS.get(status, &"font_color")))
+		item.set_tooltip_text(0, "%s\nline %d, %s" % [task.text, task.line, task.part])
+		_routines.link(item, _path, task.line)
+		parents.append(item)
 
 
 func _draw_bar(item: TreeItem, cell: Rect2) -> void:

@@ -7,6 +7,9 @@ signal line_requested(path: String, line: int)
 
 const Tab := preload("tab.gd")
 
+## After Stack Trace and Errors. As the last tab it would be out of sight in all but a very wide window.
+const PLACE := 2
+
 var _tabs: Dictionary[int, Tab] = {}
 
 
@@ -26,6 +29,7 @@ func _setup_session(session_id: int) -> void:
 	_tabs[session_id] = tab
 	tab.line_requested.connect(line_requested.emit)
 	session.add_session_tab(tab)
+	tab.get_parent().move_child(tab, PLACE)
 	# Godot follows a click in the Errors tab only into a language of its own, but says where it points.
 	var panel: Node = tab
 	while panel and not panel.has_signal(&"error_selected"):

@@ -42,7 +42,7 @@ func _init(session: EditorDebuggerSession) -> void:
 		lists[title].name = title
 		_lists.add_child(lists[title])
 	_lists.size_flags_horizontal = SIZE_EXPAND_FILL
-	_lists.size_flags_stretch_ratio = 0.5
+	_lists.size_flags_stretch_ratio = 0.48
 	add_child(_lists)
 	add_child(_details)
 	var poll := Timer.new()

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Adds the actions that a script reads to the project's input map, with the keys that players expect.
 
+const REFRESH_INPUT_MAP := &"_update_action_map_editor"
 const DEAD_ZONE := 0.2
 const ANY_DEVICE := -1
 const SIDES: PackedStringArray = ["left", "right", "up", "down"]
@@ -65,6 +66,11 @@ static func add(actions: Dictionary[String, Array]) -> void:
 		history.add_undo_method(ProjectSettings, &"set_setting", "input/" + action, null)
 	history.add_do_method(ProjectSettings, &"save")
 	history.add_undo_method(ProjectSettings, &"save")
+	# The Input Map page reads the settings only when the editor starts, and has no public way to be told.
+	for dialog: Node in EditorInterface.get_base_control().get_children():
+		if dialog.has_method(REFRESH_INPUT_MAP):
+			history.add_do_method(dialog, REFRESH_INPUT_MAP)
+			history.add_undo_method(dialog, REFRESH_INPUT_MAP)
 	history.commit_action()
 
 

@@ -10,6 +10,8 @@ const Language := preload("../language.gd")
 
 var _language: Language
 var _show_script: Callable
+## The behaviours whose variables have been unfolded once. After that the folding is the user's.
+var _unfolded: Dictionary[int, bool] = {}
 
 
 func _init(language: Language, show_script: Callable) -> void:
@@ -42,3 +44,18 @@ func _parse_property(
 		add_custom_control(button)
 		return true
 	return false
+
+
+func _parse_end(object: Object) -> void:
+	if object is LunyBehaviour and object.get_instance_id() not in _unfolded:
+		_unfold_variables.call_deferred(object.get_instance_id())
+
+
+func _unfold_variables(behaviour_id: int) -> void:
+	for field: EditorProperty in EditorInterface.get_inspector().find_children(
+		"*", "EditorProperty", true, false
+	):
+		var section := field.get_parent().get_parent()
+		if field.get_edited_property().begins_with("vars/") and section.has_method(&"unfold"):
+			section.call(&"unfold")
+			_unfolded[behaviour_id] = true

@@ -121,9 +121,15 @@ impl Routine {
 
     /// From its body: it has come to its end, which is not the same as being stopped.
     pub fn elapse(self, run: &Run) {
-        let code = self.code(run);
-        run.note(code.site, || format!("{} \"{}\": Elapsed", code.family, code.name));
+        self.note(run, "Elapsed");
         self.set_state(run, Elapsed);
+    }
+
+    /// Tells an open debugger what has happened to it.
+    #[inline]
+    pub fn note(self, run: &Run, event: &str) {
+        let code = self.code(run);
+        run.note(code.site, || format!("{} \"{}\": {event}", code.family, code.name));
     }
 
     /// From its body: whether a control reached it or its behaviour ended during this turn. It must then start

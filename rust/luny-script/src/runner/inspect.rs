@@ -14,6 +14,8 @@ pub(crate) struct Note {
     frame: f64,
     site: Site,
     text: String,
+    /// How often it has happened in a row, so that a fast timer does not push out the rest.
+    times: u32,
 }
 
 /// The time that one script's instances took in the phases.
@@ -32,11 +34,17 @@ impl Game {
     #[inline]
     pub fn note(&self, instance: &Instance, site: Site, text: impl FnOnce() -> String) {
         if self.stopwatch.get().is_some() {
-            let note = Note { frame: self.clocks.count(crate::Unit::Frames), site, text: text() };
-            let mut notes = instance.rare().notes.borrow_mut();
-            (notes.len() == MOST_NOTES).then(|| notes.pop_front());
-            notes.push_back(note);
+            self.record_note(instance, site, text());
         }
+    }
+
+    #[cold]
+    fn record_note(&self, instance: &Instance, site: Site, text: String) {
+        let mut notes = instance.rare().notes.borrow_mut();
+        let repeated = notes.pop_back_if(|last| last.site == site && last.text == text);
+        let times = repeated.map_or(1, |last| last.times.saturating_add(1));
+        (notes.len() == MOST_NOTES).then(|| notes.pop_front());
+        notes.push_back(Note { frame: self.clocks.count(crate::Unit::Frames), site, text, times });
     }
 }
 
@@ -88,7 +96,7 @@ impl Behaviour {
     /// Its routines and recent events. From the first call on, the statuses of its tasks are recorded.
     ///
     /// `{script, active, routines: [{name, family, state, line, scale, progress, remaining, states: [name],
-    /// tasks: [{part, depth, label, text, line, status}]}], notes: [{frame, line, text}]}`
+    /// tasks: [{part, depth, label, text, line, status}]}], notes: [{frame, line, text, times}]}`
     pub fn inspect(&self) -> Json {
         let inspected = self.with(|game, instance| {
             if !instance.set(Flags::WATCHED, true) {
@@ -96,7 +104,7 @@ impl Behaviour {
             }
             let program = &instance.program;
             let routines: Vec<Json> = game.with_run(instance, |run| program.turns.iter().map(|routine| describe(run, *routine)).collect());
-            let note = |note: &Note| json!({"frame": note.frame, "line": line(instance, program.sites[note.site.0 as usize].0), "text": note.text});
+            let note = |note: &Note| json!({"frame": note.frame, "line": line(instance, program.sites[note.site.0 as usize].0), "text": note.text, "times": note.times});
             let notes: Vec<Json> = instance.rare().notes.borrow().iter().map(note).collect();
             json!({"script": program.script.name(), "active": instance.has(Flags::ACTIVE), "routines": routines, "notes": notes})
         });

@@ -86,7 +86,15 @@ func test_an_edited_variable_reaches_the_game() -> void:
 	holds(code.get_line(code.get_caret_line()), "afraid")
 
 
+func test_input_signals_and_timers_are_listed_with_their_lines() -> void:
+	await enter(await row(table("Variable"), "motto|*"), "press")
+	await row(table("Frame"), '*|input "ui_accept": pressed|17')
+	await row(table("Frame"), '*|signal "renamed"|16')
+	await row(table("Frame"), '*|timer "blink": Elapsed (3 times)|15')
+
+
 func test_saving_updates_the_running_game() -> void:
+	code.grab_focus()
 	code.text += 'On.Update(Var["edition"] = 2)\n'
 	await press(command | KEY_S)
 	await row(table("Variable"), "edition|2")

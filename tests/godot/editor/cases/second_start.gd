@@ -5,7 +5,7 @@ extends "case.gd"
 func test_unsaved_text_is_back() -> void:
 	EditorInterface.set_main_screen_editor("Luny")
 	await frames()
-	EditorInterface.edit_resource(load("res://draft.luny"))
+	screen.documents.current_tab = screen.documents.get_tab_count() - 1
 	same([code.text, code.is_unsaved(), read("res://draft.luny")], ["// not saved", true, ""])
 
 

@@ -22,6 +22,11 @@ func signs() -> String:
 	return found
 
 
+func first_row(tree: Tree) -> String:
+	var item := tree.get_root().get_first_child() if tree.get_root() else null
+	return item.get_text(0) if item else ""
+
+
 func field(property: String) -> EditorProperty:
 	for editor: EditorProperty in under(inspector, "EditorProperty"):
 		if editor.get_edited_property() == property:
@@ -50,6 +55,8 @@ func test_two_clicks_give_a_host_a_script_and_its_keys() -> void:
 
 	await click(inspector, 'Add the usual keys for "Move"')
 	holds(read("res://project.godot"), "move_up={")
+	var input_map := under(EditorInterface.get_base_control(), "ActionMapEditor")[0]
+	holds(under(input_map, "Tree").map(first_row), "move_left")
 	await until(func() -> bool: return warnings().is_empty() and "Move" not in signs())
 	history_of(ProjectSettings).undo()
 	same("move_up" in read("res://project.godot"), false)
@@ -59,6 +66,7 @@ func test_two_clicks_give_a_host_a_script_and_its_keys() -> void:
 func test_exports_follow_edits_and_outlive_a_broken_script() -> void:
 	var behaviour := await select_behaviour()
 	var slider: Range = under(field("vars/speed"), "EditorSpinSlider")[0]
+	same(slider.is_visible_in_tree(), true)
 	same([slider.min_value, slider.value, slider.max_value], [0.0, 300.0, 1000.0])
 	slider.value = 450
 	same([behaviour.get("vars/speed"), behaviour.property_get_revert("vars/speed")], [450.0, 300.0])

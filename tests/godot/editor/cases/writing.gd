@@ -113,6 +113,16 @@ func test_an_outside_change_loses_neither_text() -> void:
 	await press(command | KEY_S)
 
 
+func test_unsaved_text_outlives_its_file() -> void:
+	await open("res://deleted.luny", "")
+	await type("// kept")
+	DirAccess.remove_absolute("res://deleted.luny")
+	code.resource.resource_path = ""
+	EditorInterface.get_file_system_dock().file_removed.emit("res://deleted.luny")
+	await press(command | KEY_S)
+	same([read("res://deleted.luny"), code.resource.resource_path], ["// kept", "res://deleted.luny"])
+
+
 func test_a_file_in_another_encoding_is_not_overwritten() -> void:
 	var latin := PackedByteArray([0x23, 0xe9])
 	FileAccess.open("res://latin.luny", FileAccess.WRITE).store_buffer(latin)
@@ -138,6 +148,7 @@ func test_a_built_in_script_is_saved_with_its_own_scene() -> void:
 	await type(" text")
 	await until(func() -> bool: return behaviour.luny_script.source == "// inner text")
 	same(history_of(code.resource).has_undo(), true)
+	same(screen.documents.unsaved_titles("res://inner.tscn"), PackedStringArray(["Built-in (inner.tscn)"]))
 	await press(command | KEY_S)
 	await until(func() -> bool: return not code.is_unsaved())
 	holds(read("res://inner.tscn"), 'source = "// inner text"')
@@ -151,4 +162,4 @@ func test_unsaved_text_is_left_for_the_next_start() -> void:
 	await open("res://draft.luny", "")
 	await type("// not saved")
 	await code.checked
-	same(screen.documents.unsaved_files(), PackedStringArray(["res://draft.luny"]))
+	same(screen.documents.unsaved_titles(""), PackedStringArray(["draft.luny"]))

@@ -15,6 +15,8 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	if $Guard/Behaviour.get_var("motto") == "press":
+		Input.action_press("ui_accept")
 	if FileAccess.file_exists("res://game/poke"):
 		$Guard/Behaviour.enabled = true
 		$Guard/Behaviour.send("poke")
