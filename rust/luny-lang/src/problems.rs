@@ -53,6 +53,10 @@ impl Problems {
         self.error(span, TOO_DEEP);
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
     pub fn into_vec(self) -> Vec<Diagnostic> {
         self.found
     }

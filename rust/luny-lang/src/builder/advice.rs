@@ -23,17 +23,26 @@ impl Builder<'_> {
     ) -> Built {
         let span = link.name.unwrap_or(link.span);
         if !self.problems.wants_error(span) {
-            return self.failed(None);
+            return Built::Failed(None);
         }
         let name = shortened(link.name_in(self.source));
         let message = match receiver {
             None => format!("unknown name `{name}`{}", self.advice_at_start(&name, span)),
             Some(kind) => {
                 let word = self.word_before(chain, link).filter(|_| !kind.is::<Expr>());
-                unknown_member(kind, word, &name)
+                self.hidden_word(chain, &name).unwrap_or_else(|| unknown_member(kind, word, &name))
             }
         };
         self.fail(span, message, None)
+    }
+
+    /// Explains `Time.Delta` after `var Time = 3`.
+    fn hidden_word(&self, chain: ExpressionId, member: &str) -> Option<String> {
+        let Form::Chain { root: None, links } = &self.tree[chain].form else { return None };
+        let word = links[0].name_in(self.source);
+        let has_member = |entry: &&registry::Entry| !registry::find(Some(entry.returns), member).is_empty();
+        (self.scope.get(word).is_some() && registry::find(None, word).iter().any(has_member))
+            .then(|| format!("`var {word}` hides Luny's `{word}.{member}`; give the `var` another name"))
     }
 
     /// The receiver of `link` as written, if it is only words of the vocabulary: `On`, `When.Self`.

@@ -13,7 +13,7 @@ impl Builder<'_> {
         let mut receiver = root.map(|root| self.evaluate(root));
         for link in links {
             if self.is_over_limit() {
-                return self.failed(None);
+                return Built::Failed(None);
             }
             let arguments = self.evaluate_all(link.items());
             receiver = Some(self.link(id, receiver, link, arguments));
@@ -48,7 +48,7 @@ impl Builder<'_> {
             self.tell_probe(link, kind, entries);
         }
         if !self.spend(1, link.span) || is_lost || name.is_empty() {
-            return self.failed(None);
+            return Built::Failed(None);
         }
         if is_own_name {
             return self.use_name(link);
@@ -77,8 +77,9 @@ impl Builder<'_> {
 
     fn use_name(&mut self, link: &Link) -> Built {
         let name = link.name_in(self.source);
-        let Some(binding) = self.scope.get_mut(name) else { return self.failed(None) };
+        let Some(binding) = self.scope.get_mut(name) else { return Built::Failed(None) };
         let (built, weight, is_random) = (binding.built.clone(), binding.weight, binding.is_random);
+        self.unfinished.remove(&binding.declared_at);
         if std::mem::replace(&mut binding.is_used, true) && is_random {
             let message = format!(
                 "`{name}` holds Random and is used more than once, so each use gives another value; \
@@ -96,14 +97,14 @@ impl Builder<'_> {
                 self.fail(link.span, message, None)
             }
             Built::Block(block) if self.spend(weight, link.span) => Built::Block(block.used_at(link.span)),
-            _ => self.failed(built.kind()),
+            _ => Built::Failed(built.kind()),
         }
     }
 
     fn wrong_count(&mut self, entries: &[&'static Entry], link: &Link) -> Built {
         let kind = Some(entries[0].returns).filter(|kind| entries.iter().all(|entry| entry.returns == *kind));
         if link.arguments.as_ref().is_some_and(|arguments| arguments.is_broken) {
-            return self.failed(kind);
+            return Built::Failed(kind);
         }
         let forms: Vec<String> = entries.iter().map(|entry| format!("`{}`", entry.signature())).collect();
         let problem = match link.items().len() {
@@ -141,7 +142,7 @@ impl Builder<'_> {
                 self.problems.error(block.span(), block.mismatch(param.kind).message);
             }
         }
-        self.failed(Some(entry.returns))
+        Built::Failed(Some(entry.returns))
     }
 
     /// Notes the name that a chain with a mistake may have been meant to declare.

@@ -14,7 +14,7 @@ impl Builder<'_> {
         let expression = &self.tree[id];
         if self.depth >= limits::NESTING {
             self.problems.too_deep(expression.span);
-            return self.failed(None);
+            return Built::Failed(None);
         }
         self.depth += 1;
         let built = match &expression.form {
@@ -51,13 +51,13 @@ impl Builder<'_> {
             Form::Text(text) => (Literal::Text(text.as_str().into()), 1 + text.len() / BYTES_PER_BLOCK),
             _ => {
                 self.spend(1, span);
-                return self.failed(None);
+                return Built::Failed(None);
             }
         };
         if self.spend(blocks as u32, span) {
             Built::Block(Block::literal(literal, span))
         } else {
-            self.failed(None)
+            Built::Failed(None)
         }
     }
 
@@ -70,7 +70,7 @@ impl Builder<'_> {
         let (form, span) = (&self.tree[id].form, self.tree[id].span);
         let kind = if matches!(form, Form::Assign { .. }) { Action::KIND } else { Expr::KIND };
         let blocks = operands.iter().map(|operand| operand.block().cloned()).collect::<Option<Vec<_>>>();
-        let (true, Some(blocks)) = (self.spend(1, span), blocks) else { return self.failed(Some(kind)) };
+        let (true, Some(blocks)) = (self.spend(1, span), blocks) else { return Built::Failed(Some(kind)) };
         let made = match (form, &blocks[..]) {
             (Form::Negate(_), [operand]) => Block::unary(UnaryOp::Negate, operand, span),
             (Form::Not(_), [operand]) => Block::unary(UnaryOp::Not, operand, span),

@@ -8,7 +8,7 @@ const WORDS: &[(&str, &[&str], &str)] = &[
     ("On", &["init", "entertree"], "On.Awake"),
     ("On", &["start"], "On.Ready"),
     ("On", &["exittree", "treeexited", "treeexiting", "free"], "On.Destroyed"),
-    ("On", &["unhandledinput", "key", "keypressed"], "On.Input(\"Jump\")"),
+    ("On", &["unhandledinput", "key", "keypressed"], "On.Input(\"Jump\").Do()"),
     ("On", &["bodyentered", "areaentered"], "On.Collision().Begins()"),
     ("On", &["bodyexited", "areaexited"], "On.Collision().Ends()"),
     ("On", &["timeout", "timer"], "Timer(\"name\").In(1).Seconds().Do()"),

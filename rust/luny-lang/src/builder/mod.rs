@@ -58,13 +58,13 @@ struct Builder<'a> {
     assigned: FxHashSet<Span>,
     /// How many variables each name has defined so far.
     defined: FxHashMap<&'a str, u32>,
+    /// The `var`s that name an unfinished chain and have not been used to finish it.
+    unfinished: FxHashMap<Span, Block>,
     statements: Vec<Statement>,
     depth: u32,
     blocks: u32,
     /// Counts the uses of `Random`, so that a `var` can tell whether it holds one.
     rolls: u32,
-    /// Counts the blocks that failed, reported or not.
-    failures: u32,
     /// Where a stand-in took the place of a failed argument.
     stand_ins: FxHashSet<Span>,
     /// The strings that chains with mistakes were given: they may be names that those would have declared.
@@ -85,11 +85,11 @@ pub(crate) fn build(name: &str, source: &str, probe: Option<&mut Probe>) -> Scri
         scope: Scope::default(),
         assigned: assigned::find(source, &tree),
         defined: FxHashMap::default(),
+        unfinished: FxHashMap::default(),
         statements: Vec::new(),
         depth: 0,
         blocks: 0,
         rolls: 0,
-        failures: 0,
         stand_ins: FxHashSet::default(),
         lost_names: FxHashSet::default(),
         is_incomplete: tree.is_incomplete,
@@ -97,6 +97,8 @@ pub(crate) fn build(name: &str, source: &str, probe: Option<&mut Probe>) -> Scri
     builder.statements(&tree.statements);
     if builder.is_over_limit() {
         builder.statements.clear();
+    } else {
+        builder.refuse_unfinished();
     }
     let Builder { statements, problems, stand_ins, lost_names, is_incomplete, .. } = builder;
     let follows_from_others = |found: &Diagnostic| {
@@ -126,11 +128,6 @@ impl Builder<'_> {
 
     fn fail(&mut self, span: Span, message: String, kind: Option<&'static Kind>) -> Built {
         self.problems.error(span, message);
-        self.failed(kind)
-    }
-
-    fn failed(&mut self, kind: Option<&'static Kind>) -> Built {
-        self.failures += 1;
         Built::Failed(kind)
     }
 
@@ -138,7 +135,7 @@ impl Builder<'_> {
     fn accept(&mut self, made: Result<Block, Vec<Diagnostic>>, kind: &'static Kind) -> Built {
         made.map(Built::Block).unwrap_or_else(|mistakes| {
             mistakes.into_iter().for_each(|mistake| self.problems.error(mistake.span, mistake.message));
-            self.failed(Some(kind))
+            Built::Failed(Some(kind))
         })
     }
 }

@@ -55,11 +55,27 @@ impl Builder<'_> {
         // A timer is linked once and then only named, whereas a value or an action is linked at each use.
         let is_linked_at_use = declaration.is_none() || kind.is_some_and(|kind| kind.is::<Task>());
         let weight = if is_linked_at_use { (self.blocks - blocks).saturating_sub(1) } else { 0 };
+        let is_unfinished =
+            declaration.is_none() && kind.is_some_and(|kind| !kind.form.is_empty() && !kind.is::<Task>());
         let is_random = self.rolls > rolls && is_value && declaration.is_none();
         if self.binding(value).is_none() || self.assigned.contains(&name) {
             self.statements.extend(declaration);
         }
+        if let Some(block) = built.block().filter(|_| is_unfinished) {
+            self.unfinished.insert(name, block.clone());
+        }
         self.bind(name, Binding { built, declared_at: name, weight, is_random, is_used: false });
+    }
+
+    /// `var t = Timer("t").In(5)` would otherwise be no timer and no error.
+    pub(super) fn refuse_unfinished(&mut self) {
+        // The use that finishes it may have been passed over after another mistake.
+        if self.problems.has_errors() {
+            return;
+        }
+        for block in std::mem::take(&mut self.unfinished).into_values() {
+            self.problems.error(block.span(), block.mismatch(luny_script::Statement::KIND).message);
+        }
     }
 
     fn bind(&mut self, name: Span, binding: Binding) {

@@ -17,6 +17,7 @@ impl Parser<'_> {
             links.push(self.call(start, false));
         } else {
             root = Some(self.primary());
+            self.unwrap_chain(&mut root, &mut links);
         }
         loop {
             let link = match self.kind() {
@@ -33,6 +34,16 @@ impl Parser<'_> {
         match root {
             Some(root) if links.is_empty() => root,
             _ => self.add(Form::Chain { root, links }, start),
+        }
+    }
+
+    /// Makes `(hp).Inc()` the same chain as `hp.Inc()`.
+    fn unwrap_chain(&mut self, root: &mut Option<ExpressionId>, links: &mut Vec<Link>) {
+        let Some(inner) = root.filter(|_| self.kind() == TokenKind::Dot) else { return };
+        if let Form::Chain { root: inner_root, links: inner_links } =
+            &mut self.tree.expressions[inner.0 as usize].form
+        {
+            (*root, *links) = (*inner_root, std::mem::take(inner_links));
         }
     }
 
