@@ -108,6 +108,7 @@ impl ProjectFiles {
 }
 
 /// The paths of the project's resources that have one of `extensions`, sorted.
+#[cfg(feature = "editor")]
 pub(crate) fn list(extensions: &[&str]) -> Vec<String> {
     list_folder("res://").into_iter().filter(|path| has_extension(path, extensions)).collect()
 }
