@@ -30,6 +30,11 @@ fn variables_and_values() {
 }
 
 #[test]
+fn crowds() {
+    run("crowds.gd", &[]);
+}
+
+#[test]
 fn threads() {
     run(
         "threads.gd",

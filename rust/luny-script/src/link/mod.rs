@@ -5,6 +5,7 @@ mod fused;
 mod handlers;
 mod kernel;
 mod layout;
+mod operations;
 mod program;
 mod routines;
 mod variables;

@@ -1,6 +1,7 @@
 //! The tests that run on the simulated engine, one module a topic.
 
 mod allocation;
+mod crowds;
 mod engine;
 mod input;
 mod modules;
