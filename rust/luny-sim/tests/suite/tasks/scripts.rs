@@ -108,7 +108,8 @@ fn acts(flavour: Flavour, rarity: u32) -> BoxedStrategy<&'static str> {
         "tree.TimeScale(0.75)",
         "Self.Send(\"e0\", Random.Int(1, 9))",
         "Self.Emit(\"e2\")",
-        "Self.Disable()",
+        // Unlike `Self.Disable()` this never waits in the engine, where a snapshot does not see it.
+        "Self[\"process_mode\"] = 4",
         "c0.Toggle()",
         "If(Random.Chance(0.3)).Then(StateMachine(\"ai\").GoTo(\"s0\"))",
         "Debug.Log($\"{x} {Time.Frame} {Time.Elapsed} {Event.Value}\")",
@@ -116,7 +117,9 @@ fn acts(flavour: Flavour, rarity: u32) -> BoxedStrategy<&'static str> {
     match flavour {
         Flavour::Modelled => return Just(NOTHING).boxed(),
         Flavour::Unruly => {}
-        Flavour::Deadly => acts.extend(["Self.Destroy()", "Self.Call(\"free\")", "Self.Call(\"free\")"]),
+        Flavour::Deadly => {
+            acts.extend(["Self.Disable()", "Self.Destroy()", "Self.Call(\"free\")", "Self.Call(\"free\")"])
+        }
     }
     prop_oneof![rarity => Just(NOTHING), 1 => select(acts)].boxed()
 }
