@@ -40,7 +40,7 @@ fn are_equal(left: &Value, right: &Value, engine: MaybeEngine) -> bool {
 pub fn remainder(left: f64, right: f64) -> f64 {
     let (whole_left, whole_right) = (left as u32, right as u32);
     match f64::from(whole_left) == left && f64::from(whole_right) == right && whole_right != 0 {
-        true => (whole_left % whole_right).into(),
+        true => f64::from(whole_left % whole_right).copysign(left),
         false => left % right,
     }
 }

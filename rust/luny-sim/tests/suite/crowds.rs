@@ -110,7 +110,9 @@ fn both_ways(source: &str, seed: u32, kind_of: impl Fn(u32) -> Kind + Copy) -> V
         "var a = Var.Define(\"a\", 0); var b = Var.Define(\"b\", 0)\nvar c = Var.Define(\"c\", 0); var d = Var.Define(\"d\", 0)\n{source}"
     );
     let many = play(&Sim::new(), &source, seed, kind_of);
-    assert_eq!(many, play(&Sim::unoptimised(), &source, seed, kind_of), "{source}");
+    let single = play(&Sim::unoptimised(), &source, seed, kind_of);
+    many.0.iter().zip(&single.0).for_each(|(many, single)| assert_eq!(many, single, "{source}"));
+    assert_eq!(many.1, single.1, "{source}");
     many.0
 }
 
