@@ -11,9 +11,16 @@ fn project_with(library: &Path) -> Project {
     Project::bare().with_library(library).with_files("tests/godot/rust_api")
 }
 
-fn play(library: &Path) {
+/// Classes that the outside game has beside the example's, with what each must report.
+const FAULTY_CLASSES: [(&str, &str); 2] = [
+    (r#"luny_godot::node_class!(Timer = chest::chest());"#, "there is a class Timer already"),
+    (r#"luny_godot::node_class!(Broken = panic!("no script"));"#, "the script of Broken panicked: no script"),
+];
+
+fn play(library: &Path, other_errors: &[&str]) {
     let project = project_with(library);
-    let run = project.godot(&["res://main.tscn"]).expecting(&["panicked: a knock has a count"]).run();
+    let errors = [&["panicked: a knock has a count"], other_errors].concat();
+    let run = project.godot(&["res://main.tscn"]).expecting(&errors).run();
     assert_eq!(
         run.lines(),
         [
@@ -24,16 +31,18 @@ fn play(library: &Path) {
             "nobody is in",
             "knocks: 3.0",
             "coins: 40.0 25.0",
+            "subclass has 25.0",
             "destroyed"
         ]
     );
-    let [panic] = &run.messages()[..] else { panic!("{run}") };
-    assert!(panic.contains("chest.rs:23:") && panic.contains("(in /root/Main)"), "{panic}");
+    let is_placed =
+        |message: &String| message.contains("chest.rs:23:") && message.contains("(in /root/Main)");
+    assert!(run.messages().len() == errors.len() && run.messages().iter().any(is_placed), "{run}");
 }
 
 #[test]
 fn the_example_has_a_node_class_a_module_and_blocks_and_survives_a_panic() {
-    play(&library_of("luny-example", Profile::Debug));
+    play(&library_of("luny-example", Profile::Debug), &[]);
 }
 
 #[test]
@@ -118,6 +127,9 @@ fn a_game_builds_from_a_git_url_and_wrong_chains_in_it_do_not() {
     files::write(&game.path().join("Cargo.toml"), manifest).unwrap();
     files::write(&game.path().join("src/bin/mistakes.rs"), mistakes).unwrap();
     copy_folder(&root().join("rust/luny-example/src"), &game.path().join("src"));
+    let lib = game.path().join("src/lib.rs");
+    fs::write(&lib, fs::read_to_string(&lib).unwrap() + &FAULTY_CLASSES.map(|(line, _)| line).concat())
+        .unwrap();
     // With the same versions, profile and target folder, gdext is not compiled again.
     fs::copy(root().join("Cargo.lock"), game.path().join("Cargo.lock")).unwrap();
     let cargo = |arguments: &[&str]| {
@@ -127,7 +139,7 @@ fn a_game_builds_from_a_git_url_and_wrong_chains_in_it_do_not() {
     };
 
     succeed(&mut cargo(&["build", "--lib"]));
-    play(&workspace::library_path("outside-game", Profile::Debug));
+    play(&workspace::library_path("outside-game", Profile::Debug), &FAULTY_CLASSES.map(|(_, error)| error));
 
     let refusal = cargo(&["build", "--bin=mistakes", "--message-format=json"]).output().unwrap();
     let surprises = surprises(mistakes, &String::from_utf8_lossy(&refusal.stdout));

@@ -5,6 +5,13 @@ extends Node2D
 @onready var shop: LunyBehaviour = $Shop
 
 
+class Subclass:
+	extends Chest
+
+	func _on_awake() -> void:
+		print("subclass has ", get_var("coins"))
+
+
 func _ready() -> void:
 	print("module: ", Luny.get_module_state("game.bank"))
 	chest.emitted.connect(func(event: String, value: int) -> void: print(event, " ", value))
@@ -23,6 +30,9 @@ func _ready() -> void:
 	print("coins: ", copy.get("vars/coins"), " ", fresh.get("vars/coins"))
 	copy.free()
 	fresh.free()
+	add_child(Subclass.new())
+	if ClassDB.class_exists("Broken"):
+		add_child(ClassDB.instantiate("Broken") as Node)
 	chest.destroyed.connect(print.bind("destroyed"))
 	get_tree().quit()
 
