@@ -101,11 +101,11 @@ const NOTHING: &str = "Do()";
 
 fn acts(flavour: Flavour, rarity: u32) -> BoxedStrategy<&'static str> {
     let mut acts = vec![
-        "tree.Stop()",
-        "tree.Start()",
-        "tree.Pause()",
-        "tree.Resume()",
-        "tree.TimeScale(0.75)",
+        "BehaviourTree(\"tree\").Stop()",
+        "BehaviourTree(\"tree\").Start()",
+        "BehaviourTree(\"tree\").Pause()",
+        "BehaviourTree(\"tree\").Resume()",
+        "BehaviourTree(\"tree\").TimeScale(0.75)",
         "Self.Send(\"e0\", Random.Int(1, 9))",
         "Self.Emit(\"e2\")",
         // Unlike `Self.Disable()` this never waits in the engine, where a snapshot does not see it.
@@ -296,7 +296,7 @@ impl Plan {
     pub fn text(&self) -> String {
         format!(
             "var c0 = Var.Define(\"c0\", false); var c1 = Var.Define(\"c1\", true); var x = Var.Define(\"x\", 0)\n\
-             var tree = BehaviourTree(\"tree\")\nStateMachine(\"ai\", {})\nBehaviourTree(\"tree\").Run({})",
+             StateMachine(\"ai\", {})\nBehaviourTree(\"tree\").Run({})",
             self.machine.text(&[], &self.machine.paths(&[])),
             self.tree.text("tree")
         )
