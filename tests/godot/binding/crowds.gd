@@ -39,7 +39,9 @@ func test_chasers_under_any_parent_step_towards_the_target_in_the_world() -> voi
 	scene.position = Vector2(7, 9)
 	for parent in parents:
 		scene.add_child(parent)
-	var chase := script_of('var p = Get.First("player"); On.Update(Transform.MoveTowards(p, 600), Var["d"] = Self.DistanceTo(p))')
+	var chase := script_of(
+		'var p = Get.First("player"); On.Update(Transform.MoveTowards(p, 600), Var["d"] = Self.DistanceTo(p))'
+	)
 	var expected := {}
 	for index in COUNT:
 		var host := Node2D.new()
@@ -63,7 +65,8 @@ func test_a_much_watched_node_is_seen_to_move_with_its_ancestor_within_a_phase()
 	ship.add_child(deck)
 	equip(ship, script_of("On.Update(Transform.Position.X += 100)"), scene, 1)
 	var look := script_of(
-		'On.Update(Var["x"] = Get.First("player").Transform.GlobalPosition.X, Var["own"] = Transform.GlobalPosition.X)'
+		"""On.Update(Var["x"] = Get.First("player").Transform.GlobalPosition.X,
+			Var["own"] = Transform.GlobalPosition.X)"""
 	)
 	var lookers := []
 	for index in COUNT:
