@@ -5,8 +5,8 @@ use std::ops::Deref;
 use luny_core::{ObjectId, Text, Value};
 use luny_script::registry::Typed;
 use luny_script::{
-    Action, Expr, Fault, FromValue, Name, Operand, Outcome, Place, Run, Span, Statement, Task, Values,
-    blocks, converts, kinds, namespace,
+    Action, Declaration, Expr, Fault, FromValue, Name, Operand, Outcome, Place, Run, Span, Statement, Task,
+    Trigger, Values, blocks, converts, kinds, namespace,
 };
 use smallvec::SmallVec;
 
@@ -53,6 +53,18 @@ impl Deref for MethodCall {
         &self.0
     }
 }
+
+/// `Signal.Define`: an action in a handler, and at the top level a declaration that a live edit or a new host gets too.
+#[derive(Clone)]
+pub struct SignalDefinition(Action);
+
+kinds!(SignalDefinition: "an action");
+converts!(SignalDefinition => Declaration [Statement], |SignalDefinition(define)| Declaration::new(move |linker| {
+    for trigger in [Trigger::Start, Trigger::Connect] {
+        linker.declare(&Declaration::handler(trigger, &define));
+    }
+}));
+converts!(SignalDefinition => Action [Task], |definition| definition.0);
 
 blocks! {
     "Objects":
@@ -109,11 +121,11 @@ blocks! {
 
     impl SignalBlocks for Signal {
         /// Adds a signal to the host, unless it has one of that name.
-        "Define" fn define(&self, name: Expr) -> Action {
-            Action::of([name], |run, name: Text| {
+        "Define" fn define(&self, name: Expr) -> SignalDefinition {
+            SignalDefinition(Action::of([name], |run, name: Text| {
                 run.host().inspect(|host| run.engine().define_signal(*host, &name));
                 Ok(())
-            })
+            }))
         }
     }
 

@@ -14,5 +14,7 @@ pub const NESTED_EVENTS: u32 = 64;
 pub const EVENT_CHAIN: u32 = 10_000;
 /// Loop rounds and events that one handler may set off in all behaviours together.
 pub const TOTAL_WORK: u32 = 10_000_000;
+/// Spawns that one handler may set off in all behaviours together.
+pub const SPAWNS: u32 = 100_000;
 /// Bytes in a string.
 pub const STRING_BYTES: usize = 1 << 20;

@@ -1,5 +1,6 @@
 //! A task that moves a value to another over time.
 
+use std::mem::discriminant;
 use std::ops::Deref;
 
 use luny_core::input::Beat;
@@ -117,12 +118,37 @@ fn tween(TweenGoal(target, goal): TweenGoal, duration: Duration, curve: Expr) ->
     })
 }
 
+impl Tweening {
+    fn assign(&self, run: &Run, value: &Value) -> Outcome {
+        let mut scope = *run.scope();
+        scope.item = Some(value);
+        self.write.run(&run.with(&scope))
+    }
+
+    /// `goal` in the type of `from`. Only the target knows what it makes of another type, as a scale does of a number.
+    fn like(&self, run: &Run, from: &Value, goal: Value) -> Outcome<Value> {
+        let fits =
+            |goal: &Value| discriminant(from) == discriminant(goal) || [from, goal].contains(&&Value::Null);
+        if fits(&goal) {
+            return Ok(goal);
+        }
+        self.assign(run, &goal)?;
+        let taken = self.read.get(run)?;
+        self.assign(run, from)?;
+        match fits(&taken) {
+            true => Ok(taken),
+            false => Err(Fault::new(format!("cannot tween {} to {}", from.type_name(), goal.type_name()))),
+        }
+    }
+}
+
 impl Job for Tweening {
     fn tick(&self, run: &Run) -> Outcome<Status> {
         let now = self.length.clock.now(run);
         if !self.deadline.is_set(run) {
-            self.from.set(run, self.read.get(run)?);
-            self.to.set(run, self.goal.get(run)?);
+            let from = self.read.get(run)?;
+            self.to.set(run, self.like(run, &from, self.goal.get(run)?)?);
+            self.from.set(run, from);
             self.ticks.set(run, self.length.ticks(run)?);
             self.deadline.set(run, (now + self.ticks.get(run)).max(1.0));
         }
@@ -142,9 +168,7 @@ impl Job for Tweening {
             )?;
             run.operate(BinaryOp::Add, &from, &way)?
         };
-        let mut scope = *run.scope();
-        scope.item = Some(&value);
-        self.write.run(&run.with(&scope))?;
+        self.assign(run, &value)?;
         Ok(if is_over { Status::Success } else { Status::Running })
     }
 

@@ -32,6 +32,8 @@ pub(super) struct Landmarks {
     carriers: RefCell<(u64, Vec<usize>)>,
     just_moved: Cell<Option<(HostId, u64, Point)>>,
     frame: Cell<Frame>,
+    /// The address of the node that `frame` was last asked for.
+    framed: Cell<usize>,
     /// The revision in which `frame` holds. Any move ends that, except that of a node in the frame.
     frame_holds_in: Cell<Option<u64>>,
 }
@@ -98,12 +100,19 @@ impl Landmarks {
     pub fn frame(&self, binds: &Binds, node: Placed, revision: u64) -> Frame {
         let known =
             (self.frame_holds_in.replace(Some(revision)) == Some(revision)).then(|| self.frame.get().parent);
+        if self.framed.replace(node.address()) != node.address() || known.is_none() {
+            self.find_frame(binds, node, known);
+        }
+        self.frame.get()
+    }
+
+    #[inline(always)]
+    fn find_frame(&self, binds: &Binds, node: Placed, known: Option<usize>) {
         if let (parent, Some(to_world)) = binds.frame_in_2d(node, known) {
             let to_local =
                 if to_world.matrix2.determinant().is_normal() { to_world.inverse() } else { Affine2::NAN };
             self.frame.set(Frame { parent, to_world, to_local });
         }
-        self.frame.get()
     }
 
     /// The node that just moved is in the latest frame, which therefore has not moved.

@@ -61,6 +61,10 @@ impl Builder<'_> {
         if self.binding(value).is_none() || self.assigned.contains(&name) {
             self.statements.extend(declaration);
         }
+        if kind == Some(Expr::KIND) && self.scope.get(slice(self.source, name)).is_none() {
+            let name = Name::new(slice(self.source, name), name);
+            self.statements.push(Declaration::new(move |linker| linker.name_value(&name)).into());
+        }
         if let Some(block) = built.block().filter(|_| is_unfinished) {
             self.unfinished.insert(name, block.clone());
         }

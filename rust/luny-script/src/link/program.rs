@@ -27,6 +27,8 @@ pub(crate) struct Program {
     pub bindings: RefCell<Vec<Binding>>,
     /// The frame in which an event chain or a nest of spawns last ran away in it, plus one.
     pub ran_away_in: Cell<u64>,
+    /// Whether it has ever hit the limit on spawns.
+    pub has_flooded: Cell<bool>,
     /// What a live edit replaced it with.
     pub successor: RefCell<Option<Rc<Program>>>,
     pub nanoseconds: Cell<u64>,
@@ -78,6 +80,7 @@ impl Program {
             rank: Cell::new(None),
             bindings: RefCell::default(),
             ran_away_in: Cell::new(0),
+            has_flooded: Cell::new(false),
             successor: RefCell::new(None),
             nanoseconds: Cell::new(0),
             stock: Stock::default(),

@@ -1,5 +1,6 @@
 //! Gives variables their slots and first values.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use luny_core::{Text, Value, suggest};
@@ -50,6 +51,8 @@ pub(crate) struct Variables {
     pub all: Vec<VariableInfo>,
     by_name: FxHashMap<Text, usize>,
     globals: FxHashMap<String, Rc<Global>>,
+    /// Names that look like variables and are not, until a write to each has been warned about.
+    pub named_values: RefCell<FxHashMap<String, Span>>,
 }
 
 impl Variables {
@@ -81,6 +84,11 @@ impl Linker<'_> {
             self.variables.all.len() - 1
         });
         &mut self.variables.all[index]
+    }
+
+    /// Notes that the script gives this name to a value, so that setting a variable of that name from outside warns.
+    pub fn name_value(&mut self, name: &Name) {
+        self.variables.named_values.get_mut().insert(name.to_string(), name.span());
     }
 
     fn global(&mut self, name: &Name) -> Rc<Global> {

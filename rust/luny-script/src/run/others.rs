@@ -85,9 +85,9 @@ impl Run<'_> {
         self.game.broadcast(&Message { event, value, sender: self.host() })
     }
 
-    /// Call this before a spawn: refuses one that is nested too deep.
+    /// Call this before a spawn: refuses one that is nested too deep, or one too many.
     pub fn check_spawn(&self) -> Outcome {
-        self.game.admit(&self.instance.program)
+        self.game.admit_spawn(&self.instance.program)
     }
 
     /// Runs `callback` as a handler of its own when the current one has ended.

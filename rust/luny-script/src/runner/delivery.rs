@@ -15,6 +15,8 @@ use crate::{Callback, Fault, Outcome, Routine, Run, Scope, Script, Site, Steps, 
 const DEEPEST_STACK: u32 = 1024;
 /// After a chain has run away, its script's other instances get this far for the rest of the frame.
 const AFTER_RUNAWAY: u32 = 6;
+/// What spawned stays, so a script that has hit the limit gets only this many in each later handler run.
+const SPAWNS_AFTER_FLOOD: u32 = 16;
 /// A queued notice takes memory, so it counts as this much work.
 const WORK_OF_QUEUING: u32 = 20;
 
@@ -64,6 +66,7 @@ pub(crate) struct Budget {
     pub rounds: Cell<u32>,
     /// Set off by the outermost handler.
     work: Cell<u32>,
+    spawns: Cell<u32>,
     /// Handlers that are running inside one another.
     pub depth: Cell<u32>,
     stack: Cell<u32>,
@@ -115,6 +118,17 @@ impl Game {
         };
         program.ran_away_in.set(frame);
         Err(fault)
+    }
+
+    /// Whether `program` may spawn one more scene.
+    pub fn admit_spawn(&self, program: &Program) -> Outcome {
+        self.admit(program)?;
+        let most = if program.has_flooded.get() { SPAWNS_AFTER_FLOOD } else { limits::SPAWNS };
+        if self.budget.spawns.replace(self.budget.spawns.get() + 1) < most {
+            return Ok(());
+        }
+        program.has_flooded.set(true);
+        Err(self.cut_off("this was cut off at the limit of 100,000 spawns set off by one handler"))
     }
 
     /// Whether a handler that cannot be refused, such as Awake, is so far past a limit that it must be skipped.
@@ -181,6 +195,7 @@ impl Game {
         rounds.set(0);
         if depth.get() == 1 {
             work.set(0);
+            self.budget.spawns.set(0);
             is_cut_off.set(false);
             self.needs_attention.set(false);
         }

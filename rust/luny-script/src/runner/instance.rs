@@ -204,6 +204,15 @@ impl Instance {
 
     pub fn set_variable(&self, name: &str, value: Value) -> Result<(), String> {
         let Some(variable) = self.program.variables.get(name) else {
+            let named_at = self.program.variables.named_values.borrow_mut().remove(name);
+            if let Some((file, line, column)) = named_at.map(|span| self.program.script.locate(span)) {
+                let advice = format!("write `var {name} = Var.Define(\"{name}\", …)`");
+                tracing::warn!(
+                    file,
+                    line,
+                    "{file}:{line}:{column}: `{name}` only names a value, so setting it from outside changes nothing; {advice}"
+                );
+            }
             let old = self.rare().extras.borrow_mut().insert(name.to_owned(), value);
             drop(old);
             return Ok(());

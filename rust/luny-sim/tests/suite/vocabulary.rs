@@ -68,3 +68,26 @@ fn the_builders_chain_in_rust_as_in_text() {
     assert_eq!(label.get("text"), Value::from("1"));
     assert_eq!(hero.call("is_in_group", &["hero".into()]), Value::from(true));
 }
+
+#[test]
+fn a_loop_that_spawns_without_end_is_cut_off_and_stays_small() {
+    let sim = Sim::new();
+    sim.define_scene("Rock", Blueprint::new("Rock", Kind::Node));
+    let spawner =
+        sim.add_script("var made = 0; On.Update(While(true).Do(Prefab.Instantiate(\"Rock\"), made += 1))");
+    sim.frames(3);
+    let log = sim.take_log();
+    assert!(log.len() == 1 && log[0].contains("limit of 100,000 spawns"), "{log:?}");
+    assert_eq!(spawner.var("made"), 100_032.into());
+}
+
+#[test]
+fn a_live_edit_can_add_a_signal() {
+    let (sim, old) = (Sim::new(), luny_lang::build("a.luny", ""));
+    let node = sim.add_script(old.clone());
+    let source = "Signal.Define(\"rang\"); On.Signal(\"rang\").Do(Debug.Log(\"heard\"))";
+    sim.runner().replace_script(&old, &luny_lang::build("a.luny", source));
+    sim.frames(1);
+    node.emit("rang", &[]);
+    assert_eq!(sim.take_log(), ["heard"]);
+}
