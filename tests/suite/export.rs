@@ -31,9 +31,16 @@ fn the_exported_demo_plays_its_seeded_run_as_the_editor_does() {
     project.export(Profile::Release, "").run();
     // The first waves only: an unoptimised library is slow with the crowds that follow.
     let frames = ["--quit-after", "900"];
-    let [in_editor, exported] =
-        [project.godot(&frames).spawn(), project.game(Profile::Release, &frames).spawn()]
-            .map(|run| run.wait());
+    let in_editor = project.godot(&frames).spawn();
+    let exported = project.game(Profile::Release, &frames).run_unchecked();
+    let in_editor = in_editor.wait();
+
+    // Debian's release template says this whenever a container is freed, also in a project without Luny.
+    let is_godots = |fault: &String| {
+        fault.contains("disconnect a nonexistent connection")
+            && ["'size_flags_changed'", "'visibility_changed'"].iter().any(|signal| fault.contains(signal))
+    };
+    assert!(exported.faults(&[] as &[&str], 0).iter().all(is_godots), "{exported}");
     assert!(in_editor.stdout.contains("Level 3"), "{in_editor}");
     assert_eq!(exported.stdout, in_editor.stdout);
 }

@@ -18,12 +18,14 @@ pub fn build(platform: Platform) -> Result<PathBuf> {
         Platform::Windows => (platform.targets()[0], ""),
         Platform::MacOs => ("universal2-apple-darwin", ""),
     };
-    let folder = workspace::target_dir().join("cross");
+    // Toolchains that do not come from rustup have no standard library for Windows, but have its source.
+    let builds_std = platform == Platform::Windows && !has_standard_library(target)?;
+    // A change of RUSTC_BOOTSTRAP rebuilds the macro crates, and so gdext for all targets in the folder.
+    let folder = workspace::target_dir().join(if builds_std { "cross/with-std" } else { "cross" });
     let mut cargo = workspace::cargo();
     cargo.args(["zigbuild", "--release", "--lib", "--package", addon::PACKAGE]);
     cargo.arg("--target").arg(format!("{target}{suffix}")).arg("--target-dir").arg(&folder);
-    // Toolchains that do not come from rustup have no standard library for Windows, but have its source.
-    if platform == Platform::Windows && !has_standard_library(target)? {
+    if builds_std {
         cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std");
     }
     shell::run(&mut cargo).context("cross builds need the tools that docs/building.md lists")?;
