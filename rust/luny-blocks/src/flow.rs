@@ -1,8 +1,8 @@
 //! Groups, branches and loops.
 
 use luny_script::{
-    Action, Actions, Expr, Fault, Linker, Optional, Outcome, Rounds, Run, Statement, Steps, Task, Values,
-    blocks, converts, kinds, namespace,
+    Action, Actions, Expr, Fault, Linker, Literal, Optional, Outcome, Rounds, Run, Statement, Steps, Task,
+    Values, blocks, converts, kinds, namespace,
 };
 
 namespace! {
@@ -47,6 +47,18 @@ impl Branches {
 fn require_loop(linker: &mut Linker, block: &str) {
     if !linker.is_in_loop() {
         linker.error(format!("Loop.{block} belongs inside the Do of a For, While or ForEach"));
+    }
+}
+
+/// `For(0, 10)` and `For(1, 10)` read like ranges.
+fn warn_of_range(linker: &mut Linker, count: &Expr, step: &Expr) {
+    let Some(Literal::Number(rounds @ (0.0 | 1.0))) = count.constant() else { return };
+    if !matches!(step.constant(), Some(Literal::Number(1.0 | -1.0))) {
+        let message = format!(
+            "this loop has a count of {rounds}: the second argument of For is the step, not the end; \
+             For(10) counts from 1 to 10"
+        );
+        linker.at(count.span(), |linker| linker.warning(message));
     }
 }
 
@@ -117,6 +129,7 @@ blocks! {
         "Do" fn do_(&self, actions: Actions) -> Action {
             let ForLoop(count, step) = self.clone();
             Action::linked(move |linker| {
+                warn_of_range(linker, &count, &step);
                 let (count, step) = (linker.operand::<f64>(&count), linker.operand::<f64>(&step));
                 let (body, rounds) = (linker.in_loop(|linker| linker.steps(&actions)), Rounds::default());
                 move |run| {

@@ -4,8 +4,8 @@ use luny_core::engine::{self, Presence};
 use luny_core::{ObjectId, Point, Text, Value};
 use luny_script::registry::Typed;
 use luny_script::{
-    Action, AssetKind, Expr, Linker, Name, Operand, Outcome, Place, Run, Span, Statement, Task, blocks,
-    converts, kinds, namespace,
+    Action, AssetKind, Expr, Fault, Linker, Name, Operand, Outcome, Place, Run, Span, Statement, Task,
+    blocks, converts, kinds, namespace,
 };
 use smallvec::SmallVec;
 
@@ -83,8 +83,27 @@ impl Pairs {
     }
 }
 
+/// A scene that a block is given, with the name of the variable that holds it, if one does.
+pub(crate) struct GivenScene(Operand<Value>, Option<String>);
+
+impl GivenScene {
+    pub(crate) fn link(scene: &Expr, linker: &mut Linker) -> Self {
+        linker.asset(AssetKind::Scene, scene);
+        Self(linker.operand(scene), scene.variable_name().map(str::to_owned))
+    }
+
+    pub(crate) fn get(&self, run: &Run) -> Outcome<Value> {
+        match (self.0.get(run)?, &self.1) {
+            (Value::Null, Some(name)) => Err(Fault::new(format!(
+                "the variable \"{name}\" holds no scene; set it first, or if it is exported fill its slot in the inspector"
+            ))),
+            (scene, _) => Ok(scene),
+        }
+    }
+}
+
 struct Request {
-    scene: Operand<Value>,
+    scene: GivenScene,
     place: Option<Operand<Spot>>,
     facing: Option<Operand<Spot>>,
     parent: Option<Operand<Option<ObjectId>>>,
@@ -94,9 +113,8 @@ struct Request {
 
 impl Spawn {
     fn link(&self, linker: &mut Linker) -> impl Fn(&Run) -> Outcome + use<> {
-        linker.asset(AssetKind::Scene, &self.scene);
         let request = Request {
-            scene: linker.operand(&self.scene),
+            scene: GivenScene::link(&self.scene, linker),
             place: self.place.as_ref().map(|place| linker.operand(place)),
             facing: self.facing.as_ref().map(|facing| linker.operand(facing)),
             parent: self.parent.as_ref().map(|parent| linker.operand(parent)),

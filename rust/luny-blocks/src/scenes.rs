@@ -1,7 +1,8 @@
 //! Changing the scene and ending the game.
 
-use luny_core::Value;
-use luny_script::{Action, AssetKind, Expr, blocks, namespace};
+use luny_script::{Action, Expr, blocks, namespace};
+
+use crate::prefab::GivenScene;
 
 namespace! {
     "Scenes":
@@ -17,8 +18,7 @@ blocks! {
         /// Changes to a scene, given by path, by file name or in a variable, and ends any pause.
         "Load" fn load(&self, scene: Expr) -> Action {
             Action::linked(move |linker| {
-                linker.asset(AssetKind::Scene, &scene);
-                let scene = linker.operand::<Value>(&scene);
+                let scene = GivenScene::link(&scene, linker);
                 move |run| Ok(run.engine().load_scene(Some(&scene.get(run)?))?)
             })
         }

@@ -64,7 +64,7 @@ pub struct MachineRef {
 pub struct Machine(MachineRef, Declaration);
 
 kinds! {
-    State: "a state outside its machine" => "StateMachine(\"ai\", State(\"idle\").Update(…), …)",
+    State: "a state" => "StateMachine(\"ai\", State(\"idle\").Update(…), …)",
     Transition: "a transition without its GoTo" => "State(\"idle\").When(hp < 1).GoTo(\"dead\")",
     TransitionAmount: "an amount of time without its unit" => "State(\"stunned\").After(2).Seconds().GoTo(\"idle\")",
     MachineRef: "a state machine without its states" => "StateMachine(\"ai\", State(\"idle\").Update(…), …)",

@@ -52,7 +52,14 @@ impl FromValue for Curve {
             None if &*name != "linear" => {
                 let names =
                     all().map(|(end, family, _)| format!("{end}{family}")).chain(["linear".to_owned()]);
-                Err(Fault::new(format!("there is no easing \"{name}\"{}", suggest::hint(&name, names))))
+                let slip = suggest::nearest(&name, names)
+                    .filter(|_| !name.contains("ease"))
+                    .map(|meant| format!("; did you mean \"{meant}\"?"));
+                let families = FAMILIES.map(|(family, _)| family).join(", ");
+                let rule = format!(
+                    "; write \"linear\", or in_, out_ or in_out_ before one of {families}, as in \"out_quad\""
+                );
+                Err(Fault::new(format!("there is no easing \"{name}\"{}", slip.unwrap_or(rule))))
             }
             found => Ok(Self(found.map(|(.., shape)| shape))),
         }

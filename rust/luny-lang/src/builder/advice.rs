@@ -4,7 +4,7 @@ use luny_core::suggest::nearest;
 use luny_script::registry::{self, INDEX, Kind, Typed};
 use luny_script::{Expr, Span};
 
-use super::{Builder, Built, godot};
+use super::{Builder, Built, godot, habits};
 use crate::problems::shortened;
 use crate::syntax::token::KEYWORDS;
 use crate::syntax::tree::{ExpressionId, Form, Link, Statement};
@@ -22,7 +22,8 @@ impl Builder<'_> {
         link: &Link,
     ) -> Built {
         let span = link.name.unwrap_or(link.span);
-        if !self.problems.wants_error(span) {
+        let is_misplaced = receiver.is_none() && self.tree.misplaced.contains(link.name_in(self.source));
+        if is_misplaced || !self.problems.wants_error(span) {
             return Built::Failed(None);
         }
         let name = shortened(link.name_in(self.source));
@@ -30,7 +31,9 @@ impl Builder<'_> {
             None => format!("unknown name `{name}`{}", self.advice_at_start(&name, span)),
             Some(kind) => {
                 let word = self.word_before(chain, link).filter(|_| !kind.is::<Expr>());
-                self.hidden_word(chain, &name).unwrap_or_else(|| unknown_member(kind, word, &name))
+                (self.hidden_word(chain, &name).or_else(|| self.color_channel(chain, kind, link)))
+                    .or_else(|| habits::misplaced_member(kind, &name))
+                    .unwrap_or_else(|| unknown_member(kind, word, &name))
             }
         };
         self.fail(span, message, None)

@@ -10,6 +10,9 @@ use crate::vocabulary;
 
 impl Builder<'_> {
     pub(super) fn chain(&mut self, id: ExpressionId, root: Option<ExpressionId>, links: &[Link]) -> Built {
+        if self.refuse_color_constant(root, links) || self.refuse_list_change(root, links) {
+            return Built::Failed(None);
+        }
         let mut receiver = root.map(|root| self.evaluate(root));
         for link in links {
             if self.is_over_limit() {
@@ -60,6 +63,7 @@ impl Builder<'_> {
         if !entry.accepts(arguments.len()) {
             return self.wrong_count(entries, link);
         }
+        let arguments = self.without_assignments(entry, link, arguments);
         let arguments = self.with_stand_ins(entry, link, arguments);
         match (&receiver, arguments.iter().cloned().collect::<Option<Vec<_>>>()) {
             (None | Some(Built::Block(_)), Some(arguments)) => {
@@ -96,7 +100,7 @@ impl Builder<'_> {
                 );
                 self.fail(link.span, message, None)
             }
-            Built::Block(block) if self.spend(weight, link.span) => Built::Block(block.used_at(link.span)),
+            Built::Block(block) if self.spend(weight, link.span) => Built::Block(block.named_at(link.span)),
             _ => Built::Failed(built.kind()),
         }
     }

@@ -44,6 +44,9 @@ impl Builder<'_> {
     }
 
     fn literal(&mut self, form: &Form, span: Span) -> Built {
+        if let Form::Text(_) = form {
+            self.warn_of_missing_dollar(span);
+        }
         let (literal, blocks) = match form {
             Form::Null => (Literal::Null, 1),
             Form::Bool(value) => (Literal::Bool(*value), 1),
@@ -62,11 +65,14 @@ impl Builder<'_> {
     }
 
     fn operation(&mut self, id: ExpressionId, operands: &[ExpressionId]) -> Built {
-        let operands = self.evaluate_all(operands);
-        self.operate(id, operands)
+        let built = self.evaluate_all(operands);
+        self.operate(id, operands, built)
     }
 
-    fn operate(&mut self, id: ExpressionId, operands: Vec<Built>) -> Built {
+    fn operate(&mut self, id: ExpressionId, written: &[ExpressionId], mut operands: Vec<Built>) -> Built {
+        if !matches!(self.tree[id].form, Form::Assign { .. }) {
+            written.iter().zip(&mut operands).for_each(|(id, built)| self.refuse_assignment(*id, built));
+        }
         let (form, span) = (&self.tree[id].form, self.tree[id].span);
         let kind = if matches!(form, Form::Assign { .. }) { Action::KIND } else { Expr::KIND };
         let blocks = operands.iter().map(|operand| operand.block().cloned()).collect::<Option<Vec<_>>>();

@@ -5,6 +5,7 @@ mod assigned;
 mod chain;
 mod expression;
 mod godot;
+mod habits;
 mod probe;
 mod scope;
 mod statement;
@@ -46,6 +47,7 @@ struct Binding {
     /// The blocks that each use adds.
     weight: u32,
     is_random: bool,
+    is_list: bool,
     is_used: bool,
 }
 

@@ -68,7 +68,8 @@ impl Builder<'_> {
         if let Some(block) = built.block().filter(|_| is_unfinished) {
             self.unfinished.insert(name, block.clone());
         }
-        self.bind(name, Binding { built, declared_at: name, weight, is_random, is_used: false });
+        let is_list = matches!(self.tree[value].form, Form::List(_));
+        self.bind(name, Binding { built, declared_at: name, weight, is_random, is_list, is_used: false });
     }
 
     /// `var t = Timer("t").In(5)` would otherwise be no timer and no error.
@@ -131,7 +132,14 @@ impl Builder<'_> {
         let outer = self.scope.mark();
         self.bind(
             name,
-            Binding { built: counter, declared_at: name, weight: 0, is_random: false, is_used: false },
+            Binding {
+                built: counter,
+                declared_at: name,
+                weight: 0,
+                is_random: false,
+                is_list: false,
+                is_used: false,
+            },
         );
         self.depth += 1;
         self.statements(body);

@@ -76,7 +76,11 @@ impl Parser<'_> {
         let start = self.advance();
         let (mut items, mut commas) = (Vec::new(), Vec::new());
         while !self.is_at_end_of_arguments() {
-            items.push(self.expression());
+            items.push(if self.kind() == TokenKind::Var {
+                self.misplaced_variable()
+            } else {
+                self.expression()
+            });
             commas.extend((self.kind() == TokenKind::Comma).then_some(self.token().span.start));
             self.separator();
         }
@@ -84,6 +88,20 @@ impl Parser<'_> {
         self.close(opener);
         self.opener = outer;
         Arguments { items, span: self.since(start), commas, inside_end, is_broken: self.mistakes > mistakes }
+    }
+
+    fn misplaced_variable(&mut self) -> ExpressionId {
+        let keyword = self.token().span;
+        self.error(
+            keyword,
+            "`var` belongs at the top level of the script; declare it there, and here only assign to it",
+        );
+        self.advance();
+        if self.kind() == TokenKind::Name {
+            self.tree.misplaced.insert(self.text().to_owned());
+        }
+        self.skip_item();
+        self.add(Form::Mistake, keyword)
     }
 
     fn is_at_end_of_arguments(&self) -> bool {

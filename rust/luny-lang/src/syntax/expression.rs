@@ -81,6 +81,9 @@ impl Parser<'_> {
         let start = self.tree[left].span;
         let operator = match self.kind() {
             TokenKind::Question => return self.choice(left),
+            TokenKind::Name if self.text() == "if" && self.token().indent.is_none() => {
+                return self.foreign_choice(start);
+            }
             TokenKind::Assign => None,
             TokenKind::PlusAssign => Some(BinaryOp::Add),
             TokenKind::MinusAssign => Some(BinaryOp::Subtract),
@@ -103,6 +106,13 @@ impl Parser<'_> {
         }
         let otherwise = self.expression();
         self.add(Form::Choice { condition, then, otherwise }, start)
+    }
+
+    /// Reports and passes the rest of GDScript's `a if condition else b`.
+    fn foreign_choice(&mut self, start: Span) -> ExpressionId {
+        self.error(self.token().span, "there is no `a if condition else b`; write `condition ? a : b`");
+        self.skip_item();
+        self.add(Form::Mistake, start)
     }
 
     /// Reports and passes the `++` of `hp++`, and likewise `--`.

@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use luny_script::{BinaryOp, Span};
+use rustc_hash::FxHashSet;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
@@ -10,6 +11,8 @@ pub(crate) struct Tree {
     pub expressions: Vec<Expression>,
     /// A string was passed over after a mistake, so a name that the script declares may be missing.
     pub is_incomplete: bool,
+    /// The names of `var`s that were refused between brackets. Their uses are no further mistakes.
+    pub misplaced: FxHashSet<String>,
 }
 
 #[derive(Debug)]

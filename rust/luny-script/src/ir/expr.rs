@@ -14,6 +14,8 @@ use crate::{Arguments, BinaryOp, IntoValue, Literal, Outcome, Run, Span};
 pub struct Expr {
     pub(crate) node: Arc<ExprNode>,
     pub(crate) span: Span,
+    /// Where a name stands for it, if one does.
+    pub(crate) named_at: Option<Span>,
 }
 
 /// The linker looks into the first four to choose faster code.
@@ -29,7 +31,7 @@ located_kind!(Expr: "a value");
 
 impl Expr {
     pub(crate) fn from_node(node: ExprNode) -> Self {
-        Self { node: Arc::new(node), span: Span::default() }
+        Self { node: Arc::new(node), span: Span::default(), named_at: None }
     }
 
     pub(crate) fn from_code(link: impl Fn(&mut Linker) -> Code + Send + Sync + 'static) -> Self {

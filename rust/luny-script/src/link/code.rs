@@ -89,7 +89,7 @@ impl Linker<'_> {
     /// Links a value to be read as a `T`. A constant of another type is a build error.
     pub fn operand<T: FromValue>(&mut self, value: &Expr) -> Operand<T> {
         let code = self.code(value);
-        self.at(value.span, |linker| linker.typed(code))
+        self.at(value.named_at.unwrap_or(value.span), |linker| linker.typed(code))
     }
 
     pub(crate) fn typed<T: FromValue>(&mut self, code: Code) -> Operand<T> {

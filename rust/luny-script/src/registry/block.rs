@@ -55,9 +55,19 @@ impl Block {
         self.span
     }
 
-    /// The same block, with messages about its use pointing at `span`: for the use of a name.
+    /// The same block, with messages about its use pointing at `span`.
     pub fn used_at(&self, span: Span) -> Self {
         Self { span, ..self.clone() }
+    }
+
+    /// Like [`used_at`](Self::used_at), and a complaint about a value's type points at `span` too. Mistakes
+    /// inside the value stay where they were written.
+    pub fn named_at(&self, span: Span) -> Self {
+        let mut block = self.used_at(span);
+        if let Some(value) = self.value.downcast_ref::<Expr>() {
+            block.value = Arc::new(Expr { named_at: Some(span), ..value.clone() });
+        }
+        block
     }
 
     /// The builder as a `T`, if it is one or converts to one.
@@ -88,8 +98,15 @@ impl Block {
         } else if wants_action && self.kind.is::<Expr>() {
             format!("this is {description}, which does nothing by itself; expected {}", expected.description)
         } else if wants_action && self.kind.is::<Task>() {
-            "this is a task, which takes time; run it with Coroutine.Run, as in Coroutine(\"name\").Run(…)"
+            "this is a task, which takes time, among actions; run it with Coroutine.Run, as in \
+             Coroutine(\"name\").Run(…), and inside a Run branch and loop with Sequence, Selector and .Repeat, \
+             not with If, For or While"
                 .to_owned()
+        } else if expected == Expr::KIND && !table::find(Some(self.kind), "Into").is_empty() {
+            format!(
+                "expected a value, but this is {description}; to keep the object that it makes, \
+                 end it with .Into(variable)"
+            )
         } else if wants_action && self.kind.is::<Declaration>() {
             format!("this declares {description}, which belongs at the top level of the script")
         } else {

@@ -86,7 +86,10 @@ fn number(value: &Value) -> Option<f64> {
 
 pub fn apply(op: BinaryOp, left: &Value, right: &Value, engine: MaybeEngine) -> Outcome<Value> {
     let mismatch = || {
-        Fault::new(format!("{} does not work on {} and {}", op.symbol(), left.type_name(), right.type_name()))
+        let is_change = matches!((left, op), (Value::List(_), BinaryOp::Add | BinaryOp::Subtract));
+        let advice = if is_change { "; a list cannot be changed, only replaced by another" } else { "" };
+        let (left, right) = (left.type_name(), right.type_name());
+        Fault::new(format!("{} does not work on {left} and {right}{advice}", op.symbol()))
     };
     let compare = |holds: fn(Ordering) -> bool| match (left, right) {
         (Value::Text(left), Value::Text(right)) => Ok(holds(left.as_str().cmp(right)).into()),

@@ -105,7 +105,13 @@ impl FromValue for Point {
     fn from_value(value: &Value) -> Outcome<Self> {
         match value {
             Value::Null => Ok(Self::Flat(Vec2::ZERO)),
-            other => other.as_point().ok_or_else(|| Fault::expected("a vector", other)),
+            other => other.as_point().ok_or_else(|| match other.count() {
+                Some(_) => Fault::new(format!(
+                    "expected a vector, but got {}; a vector is `Vector2(x, y)`, and the length of a list is `.Count`",
+                    other.type_name()
+                )),
+                None => Fault::expected("a vector", other),
+            }),
         }
     }
 
