@@ -61,3 +61,10 @@ fn files_as_people_save_them() {
     ];
     run("files.gd", &expected);
 }
+
+#[test]
+fn lambdas_left_on_the_singleton_do_not_outlive_gdscript() {
+    let project = Project::fixture("binding");
+    let run = project.godot(&["--script", "lambdas.gd"]).verbose().run();
+    assert!(run.lines().contains(&"connected"), "{run}");
+}

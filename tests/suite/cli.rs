@@ -135,3 +135,41 @@ fn no_tests_and_a_wrong_command_line_are_failures() {
         assert!(run.stderr.starts_with(reason) && run.stderr.contains("Usage:"), "{run}");
     }
 }
+
+#[test]
+fn check_fails_when_the_modules_do_not_start() {
+    let project = Project::empty();
+    let info = "func _get_info():\n\tLuny.late_update.connect(func(_d): pass)\n\treturn {'dependencies': [{'id': 'Gone'}]}";
+    project.write("needy.gd", format!("class_name Needy\nextends LunyModule\n{info}\n")).import();
+    let run = cli(&project, &["check"]).expecting(&["which is missing"]).exit_code(1).run();
+    assert_eq!(run.lines().last(), Some(&"0 scripts, 1 error, 0 warnings"));
+}
+
+#[test]
+fn stray_tests_and_unknown_sounds_are_warned_of_and_deleted_files_are_not() {
+    let project = imported(Project::empty());
+    project.write("test_gone.luny.uid", "uid://b1gone\n");
+    project.write("player_test.luny", "Test(\"lost\").Run(Wait(1).Frames())");
+    project.write("staged.luny", "Test(\"found\").Run(Wait(1).Frames())");
+    project.write("sounds.luny", "On.Ready(Audio.Play(\"Horn\"), Audio.Play(\"Hron\"))");
+    project.write(
+        "test_stage.tscn",
+        r#"[gd_scene format=3]
+[ext_resource type="LunyScript" path="res://staged.luny" id="1"]
+[node name="Top" type="Node"]
+[node name="Horn" type="AudioStreamPlayer" parent="."]
+[node name="Brain" type="LunyBehaviour" parent="."]
+luny_script = ExtResource("1")
+"#,
+    );
+    let stray = "player_test.luny:1:1: warning: the test \"lost\" never runs";
+    let sound = "sounds.luny:1:41: warning: there is no sound \"Hron\"";
+    for (command, starts) in [
+        ("check", [sound, stray, "3 scripts, 0 errors, 2 warnings"]),
+        ("test", [stray, "ok   test_stage.tscn: found", "1 passed, 0 failed"]),
+    ] {
+        let run = cli(&project, &[command]).run();
+        assert_eq!(run.lines().len(), starts.len(), "{run}");
+        assert!(run.lines().iter().zip(starts).all(|(line, start)| line.starts_with(start)), "{run}");
+    }
+}

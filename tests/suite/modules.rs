@@ -51,6 +51,7 @@ fn a_faulty_module_gives_one_message_and_leaves_nothing_half_started() {
         (need("'Saves'"), "a dependency must be a Dictionary, not String"),
         (need("{'id': 'Saves', 'kind': 'firm'}"), "has the kind \"firm\""),
         (need("{'id': 'Gone'}"), "module \"Faulty\" 1.0.0 needs \"Gone\", which is missing"),
+        (need("{'id': 'Savs'}"), "which is missing (did you mean \"Saves\"?)"),
         (need("{'id': 'Saves', 'min_version': '2.0.0'}"), "2.0.0 or newer, which is only version 1.0.0"),
         (need("{'id': 'Faulty'}"), "cycle: \"Faulty\" -> \"Faulty\""),
         ("func _init(_needed):\n\tpass".to_owned(), "its _init must need no arguments"),
@@ -67,4 +68,16 @@ fn a_faulty_module_gives_one_message_and_leaves_nothing_half_started() {
         .expecting(&["\"Faulty\" failed in start: _start() returned error 44 (Busy)"])
         .run();
     assert_eq!(run.lines()[4..], ["Cloud shutdown", "Saves shutdown", "scene enters with Saves Shutdown"]);
+
+    for (body, messages) in [
+        (
+            "var none = null\n\tnone.open()",
+            &["_initialize() hit a script error at res://faulty.gd:5", "'open'"][..],
+        ),
+        ("await Luny.late_update", &["cannot `await`"]),
+    ] {
+        write(&format!("func _initialize() -> Error:\n\t{body}\n\treturn OK"));
+        let run = project.godot(&[]).expecting(messages).run();
+        assert!(run.stderr.contains("runs on without Luny") && !run.stdout.contains("Saves start"), "{run}");
+    }
 }

@@ -43,6 +43,25 @@ impl Luny {
         }
     }
 
+    /// Lets go of what scripts have hung on the singleton. It outlives GDScript, and a lambda that is freed
+    /// after its language corrupts the heap.
+    pub(crate) fn release() {
+        let Some(mut luny) = Self::instance() else { return };
+        for signal in luny.get_signal_list().iter_shared() {
+            let name = StringName::from(&signal.get_or_nil("name").to_string());
+            for connection in luny.get_signal_connection_list(&name).iter_shared() {
+                let callable: Callable = connection.get_or_nil("callable").to();
+                // A reference-counted connection takes as many calls as made it.
+                while luny.is_connected(&name, &callable) {
+                    luny.disconnect(&name, &callable);
+                }
+            }
+        }
+        for name in luny.get_meta_list().iter_shared() {
+            luny.remove_meta(&name);
+        }
+    }
+
     fn instance() -> Option<Gd<Object>> {
         handles::get(ObjectId(INSTANCE.load(Ordering::Relaxed)))
     }

@@ -37,7 +37,10 @@ pub fn on_stage_deinit(stage: InitStage) {
         crate::debug::unregister();
     }
     match stage {
-        InitStage::MainLoop => runtime::release(),
+        InitStage::MainLoop => {
+            runtime::release();
+            Luny::release();
+        }
         InitStage::Scene => {
             runtime::release();
             classes::unregister();

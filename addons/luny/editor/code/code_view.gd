@@ -41,6 +41,8 @@ var _rest := Timer.new()
 var _is_typing := false
 ## The characters before the caret that a completion replaces.
 var _typed := ""
+## The line up to the caret, as it was when the completions were found.
+var _completed := ""
 
 
 func _init(language: Language) -> void:
@@ -72,6 +74,8 @@ func _init(language: Language) -> void:
 func _gui_input(event: InputEvent) -> void:
 	var key := event as InputEventKey
 	if key and key.pressed:
+		# Several keys can come in one frame, before `text_changed` does.
+		_renew_completions()
 		_is_typing = key.unicode > KEY_SPACE
 		# The arrow keys move through the completions, which has no signal.
 		_show_help.call_deferred()
@@ -89,8 +93,8 @@ func _draw() -> void:
 func _request_code_completion(force: bool) -> void:
 	var found := _language.complete(text, get_caret_line(), get_caret_column())
 	_typed = found.typed
-	var before := get_line(get_caret_line()).left(get_caret_column())
-	var is_invited := not _typed.is_empty() or before.right(1) in [".", '"', "'"]
+	_completed = _before_caret()
+	var is_invited := not _typed.is_empty() or _completed.right(1) in [".", '"', "'"]
 	for item: Dictionary in _ranked(found.items) if force or is_invited else []:
 		var kind: Array = KINDS[item.kind]
 		var color := Widgets.code_color("text_color")
@@ -105,6 +109,9 @@ func _filter_code_completion_candidates(candidates: Array[Dictionary]) -> Array[
 
 
 func _confirm_code_completion(_replace: bool) -> void:
+	if _completed != _before_caret():
+		cancel_code_completion()
+		return
 	var insert: String = get_code_completion_option(get_code_completion_selected_index()).insert_text
 	var line := get_caret_line()
 	var column := get_caret_column()
@@ -194,6 +201,17 @@ func _on_text_changed() -> void:
 	if _is_typing:
 		_is_typing = false
 		request_code_completion()
+	_renew_completions()
+
+
+func _renew_completions() -> void:
+	if get_code_completion_selected_index() >= 0 and _completed != _before_caret():
+		cancel_code_completion()
+		request_code_completion()
+
+
+func _before_caret() -> String:
+	return get_line(get_caret_line()).left(get_caret_column())
 
 
 func _show_help() -> void:

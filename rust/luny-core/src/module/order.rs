@@ -1,6 +1,7 @@
 //! Checks the graph of modules and puts them in order.
 
 use super::{DependencyKind, ModuleInfo};
+use crate::suggest;
 
 /// Why the modules cannot start.
 pub(super) struct Refusal {
@@ -70,7 +71,12 @@ fn check_hard_dependencies(infos: &[&ModuleInfo]) -> Result<(), Refusal> {
             let found = match infos.iter().find(|other| other.id == need.id) {
                 Some(other) if need.accepts(other) => continue,
                 Some(other) => format!("which is only version {}", other.version),
-                None => "which is missing".to_owned(),
+                None => {
+                    let others = infos.iter().map(|other| &other.id).filter(|id| **id != info.id);
+                    let hint =
+                        suggest::nearest(&need.id, others).map(|id| format!(" (did you mean \"{id}\"?)"));
+                    format!("which is missing{}", hint.unwrap_or_default())
+                }
             };
             let oldest =
                 need.min_version.as_ref().map(|oldest| format!(" {oldest} or newer")).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! `test`: finds the tests and runs each in a Godot of its own, so that none can disturb another.
 
+use std::cell::LazyCell;
 use std::fs::{self, File};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -7,10 +8,11 @@ use std::{io, thread};
 
 use godot::classes::{Os, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
-use luny_script::Script;
+use luny_script::{Script, Severity, Span};
 
 use super::arguments::TestOptions;
 use super::trial::{self, BROKEN, Case, FRAME_RATE};
+use super::uses::{Contents, Located};
 use super::{junit, local};
 use crate::engine::files;
 use crate::{LunyBehaviour, LunyScript};
@@ -28,7 +30,11 @@ pub(super) struct Outcome {
 
 /// Runs the tests, and says whether there were any and all passed.
 pub(super) fn run(script_path: &str, options: &TestOptions) -> Result<bool, String> {
-    let mut cases = discover();
+    let files = files::list(&["luny"]).into_iter().filter(|path| !is_test(path));
+    warn_of_strays(
+        &files.filter_map(|path| Contents::of(&path)).flat_map(|file| file.scripts).collect::<Vec<_>>(),
+    );
+    let (mut cases, _) = discover();
     let found = cases.len();
     cases.retain(|case| options.filter.as_ref().is_none_or(|filter| title(case).contains(filter)));
 
@@ -62,11 +68,33 @@ fn title(case: &Case) -> String {
     format!("{}: {}", local(&case.file), case.name)
 }
 
-/// Every test of the project. A file that is broken stands as one test, which will fail.
-fn discover() -> Vec<Case> {
-    let is_test = |path: &String| path.rsplit('/').next().is_some_and(|name| name.starts_with("test_"));
+fn is_test(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name.starts_with("test_"))
+}
+
+/// Prints a warning for each of `scripts` whose tests no run would find, and returns how many there are.
+pub(super) fn warn_of_strays(scripts: &[Located]) -> usize {
+    let runs_alone = |path: &str| is_test(path) && files::has_extension(path, &["luny"]);
+    let staged = LazyCell::new(|| discover().1);
+    let mut count = 0;
+    for located in scripts.iter().filter(|located| !runs_alone(&located.path)) {
+        let Some(test) = located.script.outline().tests.first() else { continue };
+        if !staged.contains(&located.path) {
+            let message = format!(
+                "the test \"{test}\" never runs; put it in a test_*.luny, or use this script in a test_*.tscn"
+            );
+            godot_print!("{}", located.remark(Span::default(), Severity::Warning, &message));
+            count += 1;
+        }
+    }
+    count
+}
+
+/// Every test of the project, and the paths of the scripts in test scenes. A file that is broken stands as one
+/// test, which will fail.
+fn discover() -> (Vec<Case>, Vec<String>) {
     let (mut cases, mut staged) = (Vec::new(), Vec::new());
-    for file in files::list(&["tscn"]).into_iter().filter(is_test) {
+    for file in files::list(&["tscn"]).into_iter().filter(|file| is_test(file)) {
         let scene =
             ResourceLoader::singleton().load(&file).and_then(|scene| scene.try_cast::<PackedScene>().ok());
         let Some(root) = scene.and_then(|scene| scene.instantiate()) else {
@@ -96,7 +124,7 @@ fn discover() -> Vec<Case> {
     cases.sort_by(|first, second| first.file.cmp(&second.file));
     cases
         .dedup_by(|second, first| second.file == first.file && second.name == BROKEN && first.name == BROKEN);
-    cases
+    (cases, staged)
 }
 
 fn cases_in(file: &str, node: &str, script: &Script) -> Vec<Case> {

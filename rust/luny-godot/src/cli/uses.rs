@@ -14,6 +14,8 @@ pub(crate) const HOLDERS: &[&str] = &["luny", "tscn", "scn", "tres", "res"];
 pub(crate) struct Located {
     /// The file, followed by the node if the script is built into a scene.
     pub place: String,
+    /// Its path as a resource.
+    pub path: String,
     pub script: Script,
 }
 
@@ -32,6 +34,7 @@ pub(crate) struct Contents {
     pub scripts: Vec<Located>,
     /// The `input_pattern`s of its nodes.
     pub input_patterns: Vec<String>,
+    pub node_names: Vec<String>,
 }
 
 impl Contents {
@@ -49,6 +52,7 @@ impl Contents {
     fn add_scene(&mut self, path: &str, scene: &Gd<SceneState>) {
         let mut seen = Vec::new();
         for node in 0..scene.get_node_count() {
+            self.node_names.push(scene.get_node_name(node).to_string());
             for property in 0..scene.get_node_property_count(node) {
                 let value = scene.get_node_property_value(node, property);
                 if scene.get_node_property_name(node, property) == "input_pattern" {
@@ -66,7 +70,11 @@ impl Contents {
 
     fn add(&mut self, place: String, value: &Variant) {
         if let Ok(script) = value.try_to::<Gd<LunyScript>>() {
-            self.scripts.push(Located { place, script: LunyScript::program(&script) });
+            self.scripts.push(Located {
+                place,
+                path: script.get_path().to_string(),
+                script: LunyScript::program(&script),
+            });
         }
     }
 }

@@ -124,7 +124,12 @@ fn list_folder(folder: &str) -> Vec<String> {
     let mut paths = Vec::new();
     for name in names.as_slice().iter().map(GString::to_string).filter(|name| !name.starts_with('.')) {
         let path = format!("{folder}{name}");
-        if name.ends_with('/') { paths.extend(list_folder(&path)) } else { paths.push(path) }
+        if name.ends_with('/') {
+            paths.extend(list_folder(&path));
+        } else if ResourceLoader::singleton().exists(&path) {
+            // Godot also lists a deleted file whose `.uid` remains.
+            paths.push(path);
+        }
     }
     paths.sort();
     paths

@@ -2,6 +2,7 @@
 
 mod discovery;
 mod info;
+mod script_errors;
 mod scripted;
 
 pub(crate) use discovery::discover;

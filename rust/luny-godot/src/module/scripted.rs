@@ -10,7 +10,7 @@ use luny_core::module::{
     Context, Dependencies, DependencyKind, Dispatcher, Module, ModuleInfo, ModuleResult,
 };
 
-use super::{LunyModule, info};
+use super::{LunyModule, info, script_errors};
 use crate::engine::raw;
 use crate::runtime::Runtime;
 
@@ -43,7 +43,7 @@ impl Scripted {
         };
         let steps = ["_on_heartbeat", "_on_update", "_on_late_update"].map(defined);
         let mut module = Self { info: ModuleInfo::new(class), object, absent: RefCell::default(), steps };
-        let described = module.call_if_defined("_get_info").and_then(|returned| {
+        let described = module.call_at_start_up("_get_info").and_then(|returned| {
             returned
                 .map(|returned| info::parse(class, &returned))
                 .transpose()
@@ -69,10 +69,15 @@ impl Scripted {
         self.object.clone()?.has_method(method).then(|| self.call(&method.into(), &[])).transpose()
     }
 
+    fn call_at_start_up(&self, method: &str) -> Result<Option<Variant>, String> {
+        script_errors::watch(|| self.call_if_defined(method))
+            .map_err(|error| format!("{method}() hit a script error at {error}"))?
+    }
+
     fn attempt(&self, method: &str) -> ModuleResult {
         // A method with no declared result may return nothing.
         match self
-            .call_if_defined(method)?
+            .call_at_start_up(method)?
             .filter(|returned| !returned.is_nil())
             .map(|returned| returned.try_to::<i64>())
         {
@@ -80,7 +85,9 @@ impl Scripted {
             Some(Ok(code)) => {
                 Err(format!("{method}() returned error {code} ({})", error_string(code)).into())
             }
-            Some(Err(_)) => Err(format!("{method}() must return an Error, such as OK").into()),
+            Some(Err(_)) => {
+                Err(format!("{method}() must return an Error, such as OK, and cannot `await`").into())
+            }
         }
     }
 

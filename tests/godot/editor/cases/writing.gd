@@ -57,6 +57,23 @@ func test_completion_follows_the_chain_and_knows_the_project() -> void:
 	same(read("res://completion.luny"), "")
 
 
+func test_keys_that_come_in_one_frame_never_confirm_an_old_completion() -> void:
+	await open("res://hurry.luny", "")
+	for row: Array in [["tate(2))", "Transform.Rotate(2))\n"], ["tat", "Transform.Rotation"]]:
+		code.text = ""
+		await type("Transform.Ro")
+		holds(offered(), "Rotate")
+		for letter: String in row[0] + "\n":
+			var key := InputEventKey.new()
+			key.pressed = true
+			key.keycode = KEY_ENTER if letter == "\n" else KEY_UNKNOWN
+			key.unicode = 0 if letter == "\n" else letter.unicode_at(0)
+			code.get_viewport().push_input(key)
+		same(code.text, row[1])
+	await press(command | KEY_W)
+	await click(screen.documents, "Discard")
+
+
 func test_find_replace_and_comments() -> void:
 	await open("res://find.luny", "var hp = 1\nDebug.Log(HP, hp)")
 	await press(command | KEY_F)
