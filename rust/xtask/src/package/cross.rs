@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::binary::GLIBC;
 use crate::platform::Platform;
-use crate::{addon, shell, workspace};
+use crate::{addon, files, shell, workspace};
 
 /// Builds the addon's optimised library for `platform` and returns its path.
 pub fn build(platform: Platform) -> Result<PathBuf> {
@@ -18,15 +18,23 @@ pub fn build(platform: Platform) -> Result<PathBuf> {
         Platform::Windows => (platform.targets()[0], ""),
         Platform::MacOs => ("universal2-apple-darwin", ""),
     };
+    let is_windows = platform == Platform::Windows;
     // Toolchains that do not come from rustup have no standard library for Windows, but have its source.
-    let builds_std = platform == Platform::Windows && !has_standard_library(target)?;
+    let builds_std = is_windows && !has_standard_library(target)?;
     // A change of RUSTC_BOOTSTRAP rebuilds the macro crates, and so gdext for all targets in the folder.
     let folder = workspace::target_dir().join(if builds_std { "cross/with-std" } else { "cross" });
-    let mut cargo = workspace::cargo();
-    cargo.args(["zigbuild", "--release", "--lib", "--package", addon::PACKAGE]);
+    let mut cargo = Command::new("cargo-zigbuild");
+    cargo.current_dir(workspace::root()).arg(if is_windows { "rustc" } else { "zigbuild" });
+    cargo.args(["--release", "--lib", "--package", addon::PACKAGE]);
     cargo.arg("--target").arg(format!("{target}{suffix}")).arg("--target-dir").arg(&folder);
     if builds_std {
         cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std");
+    }
+    if is_windows {
+        // Rust's list of exports does not reach Zig, which would export more symbols than a DLL may have.
+        let exports = folder.join("exports.def");
+        files::write(&exports, format!("EXPORTS\n    {}\n", addon::ENTRY_SYMBOL))?;
+        cargo.arg("--").arg(format!("-Clink-arg={}", exports.display()));
     }
     shell::run(&mut cargo).context("cross builds need the tools that docs/building.md lists")?;
     Ok(folder.join(target).join("release").join(platform.file_name(&addon::PACKAGE.replace('-', "_"))))
