@@ -34,7 +34,9 @@ struct Table {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     let mut sections: Vec<&Section> = inventory::iter().collect();
-    sections.sort_by_key(|Section(file, line, _)| (*file, *line));
+    // The sections of one use of `blocks!` share its line, and the linker hands them over in any order.
+    let first = |entries: &[Entry]| (entries[0].receiver.map(|kind| kind.name), entries[0].rust_name);
+    sections.sort_by_key(|Section(file, line, entries)| (*file, *line, first(entries)));
     table.entries = sections.iter().flat_map(|section| section.2).collect();
     for entry in &table.entries {
         let names = table.by_name.entry(entry.receiver.map(|kind| kind.id)).or_default();
