@@ -4,9 +4,8 @@
 //! |---|---|
 //! | `adapter`, `runtime` | Start the modules, and hand them Godot's frames, scenes and input. |
 //! | `behaviour`, `script`, `module`, `singleton` | The classes that users meet. |
-//! | `editor`, `debug` | The native half of the editor tools, and the game's side of the debugger. |
 //! | `engine` | The engine traits of `luny-core`. |
-//! | `cli`, `editor` | The `check` and `test` commands and the editor's tools, behind the feature `editor`. |
+//! | `cli`, `editor`, `debug` | Behind the feature `editor`: the commands, the editor's tools, the debugger. |
 //! | `logging`, `stages` | Godot's output, and loading and unloading the library. |
 //!
 //! A game written in Rust imports the [`prelude`], and its `cdylib` takes the place of the addon's library.

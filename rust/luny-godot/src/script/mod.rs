@@ -94,8 +94,7 @@ impl LunyScript {
 }
 
 impl LunyScript {
-    /// A resource for a program that was built in Rust.
-    pub fn from_program(program: Script) -> Gd<Self> {
+    fn from_program(program: Script) -> Gd<Self> {
         let source = crate::engine::handles::string(program.source());
         Gd::from_init_fn(|base| Self { source, latest: Some(program), is_in_use: false, base })
     }

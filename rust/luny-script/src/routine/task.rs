@@ -92,10 +92,4 @@ impl TaskCode {
             }
         }
     }
-
-    /// Whether it always ends in the tick it starts in.
-    #[inline]
-    pub fn is_instant(&self) -> bool {
-        !matches!(self.kind, TaskKind::Job(_))
-    }
 }

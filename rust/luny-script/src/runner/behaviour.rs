@@ -131,8 +131,7 @@ impl Behaviour {
         });
     }
 
-    /// Changes the events that its engine-side script is called for.
-    pub fn set_hooks(&self, hooks: &[Lifecycle]) {
+    fn set_hooks(&self, hooks: &[Lifecycle]) {
         let instance = self.instance();
         instance.hooks.set(hooks.iter().fold(0, |bits, event| bits | 1 << *event as u8));
         let is_phase = |event: &Lifecycle| {

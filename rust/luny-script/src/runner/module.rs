@@ -1,10 +1,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use luny_core::Value;
 use luny_core::engine::Lifecycle;
 use luny_core::input::InputService;
 use luny_core::module::{AppEvent, Context, Dependencies, Dependency, Module, ModuleInfo, ModuleResult};
-use luny_core::{ObjectId, Value};
 
 use super::{Behaviour, Game, GameEvent, Globals, Instance, Message, Setup};
 use crate::{Script, StateError, snapshot};
@@ -108,11 +108,6 @@ impl ScriptRunner {
     /// Every behaviour that is awake, in running order.
     pub fn behaviours(&self) -> Vec<Behaviour> {
         self.with(|game| handles(&game.instances())).unwrap_or_default()
-    }
-
-    /// The behaviours under `host`, awake or not.
-    pub fn behaviours_of(&self, host: ObjectId) -> Vec<Behaviour> {
-        self.with(|game| handles(&game.instances_of(host))).unwrap_or_default()
     }
 }
 

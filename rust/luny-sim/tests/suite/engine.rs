@@ -1,6 +1,6 @@
 //! What `luny-sim` offers a test beyond what the scenarios use.
 
-use luny_sim::{Blueprint, Effect, Kind, Sim, Value, Vec2};
+use luny_sim::{Blueprint, Effect, Kind, Sim, Value, Vec2, Vec3};
 
 #[test]
 fn a_method_may_change_the_game_from_inside_a_handler() {
@@ -119,4 +119,14 @@ fn a_script_can_quit() {
     sim.frames(3);
     assert!(sim.has_quit());
     assert_eq!(sim.take_log(), ["update", "destroyed"]);
+}
+
+#[test]
+fn a_script_moves_a_3d_node_by_a_constant_that_the_test_defines() {
+    let sim = Sim::new();
+    sim.define_constant("Vector3.BACK", Vec3::Z);
+    let script = r#"On.Update(Transform.Move(Godot.Constant("Vector3.BACK"), 8))"#;
+    let ship = sim.add(Blueprint::new("Ship", Kind::Node3D).script(script));
+    sim.frame(0.5);
+    assert_eq!(ship.position_3d(), Vec3::new(0.0, 0.0, 4.0));
 }

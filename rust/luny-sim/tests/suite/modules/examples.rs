@@ -55,6 +55,13 @@ fn a_dependency_that_is_too_old_names_both_versions() {
 }
 
 #[test]
+fn an_event_based_dependency_may_be_missing_or_circular() {
+    let needs = |id, other| needing(id, Dependency::event_based(other));
+    let rig = running([needs("a", "gone"), needs("b", "c"), needs("c", "b")]);
+    assert_eq!(["a", "b", "c"].map(|id| rig.state(id)), [Enabled; 3]);
+}
+
+#[test]
 fn a_cycle_names_its_modules_and_no_others() {
     let (hard, soft) = (Dependency::hard, Dependency::soft);
     let modules = [needing("a", hard("b")), needing("b", hard("c")), needing("c", soft("b"))];
