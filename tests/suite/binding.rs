@@ -35,6 +35,16 @@ fn crowds() {
 }
 
 #[test]
+fn input() {
+    run("input.gd", &[]);
+}
+
+#[test]
+fn scenes() {
+    run("scenes.gd", &[]);
+}
+
+#[test]
 fn threads() {
     run(
         "threads.gd",

@@ -45,7 +45,7 @@ luny_script = ExtResource("2")
 }
 
 const TICK: &str = "On.Update(Debug.Log(\"tick\"))";
-const LIST_ROOT: &str = "print(get_parent().get_children().map(func(node): return str(node.name)))";
+const LIST_ROOT: &str = "print(get_parent().get_children(true).map(func(node): return str(node.name)))";
 
 #[test]
 fn the_adapter_comes_before_the_main_scene_and_in_a_script_run() {
@@ -69,6 +69,17 @@ fn an_adapter_listed_as_an_autoload_is_the_only_one() {
 }
 
 #[test]
+fn sounds_play_under_an_adapter_of_another_name() {
+    let ready = "Luny.set_global('beep', AudioStreamGenerator.new())
+        await get_tree().process_frame
+        await get_tree().process_frame
+        print($/root/Adapter.get_child_count(true))";
+    let project = game(r#"On.Ready(Audio.Play(GVar["beep"]))"#, ready);
+    project.write("adapter.gd", "extends LifecycleAdapter").set("autoload/Adapter", "\"*res://adapter.gd\"");
+    assert_eq!(project.godot(&["--quit-after", "5"]).run().lines(), ["1"]);
+}
+
+#[test]
 fn a_further_adapter_names_both_and_stays_inert() {
     let ready = "var twin = LifecycleAdapter.new()
         twin.name = 'Twin'
@@ -86,6 +97,19 @@ fn a_further_adapter_names_both_and_stays_inert() {
 fn a_freed_adapter_is_replaced() {
     let project = game(TICK, "$/root/LifecycleAdapter.queue_free()");
     let run = project.godot(&["--quit-after", "5"]).run();
+    assert!(run.lines().len() >= 4, "{run}");
+}
+
+#[test]
+fn the_adapter_is_not_among_the_games_own_nodes() {
+    let project = game(TICK, "print(get_parent().get_child(0).name)");
+    assert_eq!(project.godot(&["--quit-after", "1"]).run().lines(), ["Main", "tick"]);
+}
+
+#[test]
+fn a_handler_may_free_the_adapter() {
+    let source = format!("On.Ready(Get.Node(\"/root/LifecycleAdapter\").Call(\"free\"))\n{TICK}");
+    let run = game(&source, "pass").godot(&["--quit-after", "5"]).run();
     assert!(run.lines().len() >= 4, "{run}");
 }
 

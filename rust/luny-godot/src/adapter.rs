@@ -1,6 +1,6 @@
 //! The node through which Godot's frames and notifications reach Luny.
 
-use godot::classes::node::ProcessMode;
+use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use luny_core::module::AppEvent;
@@ -17,18 +17,15 @@ const NAME: &str = "LifecycleAdapter";
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub(crate) struct LifecycleAdapter {
+    /// Whether it is in the middle of handing something on.
+    is_at_work: bool,
     base: Base<Node>,
 }
 
 impl LifecycleAdapter {
     /// Makes sure that the root has an adapter.
     pub(crate) fn install(runtime: &Runtime) {
-        if runtime
-            .adapter
-            .get()
-            .and_then(handles::get::<Node>)
-            .is_some_and(|adapter| adapter.is_inside_tree())
-        {
+        if runtime.engine.adapter().is_some() {
             return;
         }
         let mut root = runtime.engine.root();
@@ -38,11 +35,11 @@ impl LifecycleAdapter {
             root.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).find(is_listed);
         let is_listed = listed.is_some() && !root.is_inside_tree();
         let mut adapter = listed.filter(|_| is_listed).unwrap_or_else(Self::new_alloc).upcast::<Node>();
-        runtime.adapter.set(Some(id_of(&adapter)));
+        runtime.engine.adapter.set(Some(id_of(&adapter)));
         if !is_listed {
             adapter.set_name(NAME);
-            root.add_child(&adapter);
-            root.move_child(&adapter, 0);
+            // Games take the root's first child for their own scene.
+            root.add_child_ex(&adapter).internal(InternalMode::FRONT).done();
         }
     }
 }
@@ -66,16 +63,24 @@ impl INode for LifecycleAdapter {
                 // A game that clears out the root's children does not mean to stop Luny.
                 Callable::from_fn(NAME, |_| Runtime::with(LifecycleAdapter::install)).call_deferred(&[]);
             },
+            // gdext ends the process if a node is freed while it is bound.
+            Note::PREDELETE if self.is_at_work => |_, mut node| {
+                node.cancel_free();
+                node.queue_free();
+            },
             _ => return,
         };
-        let node = self.to_gd().upcast::<Node>();
+        let (node, was_at_work) =
+            (self.to_gd().upcast::<Node>(), std::mem::replace(&mut self.is_at_work, true));
         // Lets notifications that the game's code causes reach this node too.
-        let _reentry = self.base_mut();
-        Runtime::with(|runtime| match runtime.adapter.get() {
+        let reentry = self.base_mut();
+        Runtime::with(|runtime| match runtime.engine.adapter.get() {
             Some(adapter) if adapter == id_of(&node) => forward(runtime, node),
             Some(adapter) if what == Note::ENTER_TREE => report_duplicate(&node, handles::get(adapter)),
             _ => {}
         });
+        drop(reentry);
+        self.is_at_work = was_at_work;
     }
 }
 

@@ -99,3 +99,33 @@ func test_a_sweep_passes_controls_and_a_host_that_frees_a_later_one() -> void:
 	expect(is_instance_valid(hosts[5].victim), false)
 	for host: Node in hosts:
 		expect_near(host.position, Vector2(2, 4))
+
+
+func test_a_much_watched_character_is_seen_to_slide_within_a_step() -> void:
+	var player := CharacterBody2D.new()
+	player.add_to_group("player")
+	equip(player, script_of("On.Heartbeat(Physics.Move(Vector2(1, 0), 600))"), scene, 1)
+	var look := script_of(
+		"""On.Heartbeat(Var["x"] = Get.First("player").Transform.GlobalPosition.X,
+			Var["own"] = Transform.GlobalPosition.X)"""
+	)
+	for index in COUNT:
+		equip(Node2D.new(), look, player)
+	var last := equip(Node2D.new(), look, player, 2)
+	await frames(3)
+	expect(player.position.x > 0, true)
+	expect([last.get_var("x"), last.get_var("own")], [player.position.x, player.position.x])
+
+
+func test_a_much_watched_node_is_seen_to_follow_a_remote_transform() -> void:
+	var puppet := Node2D.new()
+	puppet.add_to_group("puppet")
+	scene.add_child(puppet)
+	var remote := RemoteTransform2D.new()
+	remote.use_global_coordinates = false
+	remote.remote_path = puppet.get_path()
+	var source := """var x = Get.First("puppet").Transform.GlobalPosition.X
+		On.Ready(For(20).Do(Var["x"] = x), Transform.Position.X = 9, Var["x"] = x)"""
+	var behaviour := equip(remote, script_of(source), scene)
+	await frames(1)
+	expect(behaviour.get_var("x"), 9.0)

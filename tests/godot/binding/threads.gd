@@ -64,3 +64,14 @@ func test_methods_refuse_other_threads() -> void:
 	expect(on_thread(func() -> Variant: return behaviour.get_var("hp")), null)
 	on_thread(func() -> void: Luny.set_global("other", 1))
 	expect(Luny.get_global("other"), null)
+
+
+func test_a_process_mode_set_in_a_thread_group_disables() -> void:
+	var sleeper := GDScript.new()
+	sleeper.source_code = "extends Node\nfunc _process(_delta): process_mode = PROCESS_MODE_DISABLED"
+	sleeper.reload()
+	var host: Node = sleeper.new()
+	host.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	run('On.Disabled(Event.Emit("disabled"))', host)
+	await frames(3)
+	expect_trace(["disabled"])

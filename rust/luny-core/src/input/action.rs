@@ -1,13 +1,13 @@
 //! One action of the input map, and the keys, buttons and sticks that hold it.
 
-use super::button::Button;
+use super::button::{Button, Push};
 use super::{Beat, Device, Listen, Source};
 use crate::Text;
 
 pub(super) struct Action {
     pub name: Text,
     pub dead_zone: f32,
-    sources: Vec<(Source, f32)>,
+    sources: Vec<(Source, Push)>,
     /// One button for all devices together, and one for each that has touched the action.
     buttons: Vec<(Listen, Button)>,
 }
@@ -18,14 +18,14 @@ impl Action {
         Self { name, dead_zone: 0.0, sources: Vec::new(), buttons }
     }
 
-    pub fn feed(&mut self, source: Source, raw: f32, is_paused: bool) {
+    pub fn feed(&mut self, source: Source, push: Push, is_paused: bool) {
         let own = Listen::Only(source.device);
         if self.buttons.iter().all(|(listen, _)| *listen != own) {
             self.buttons.push((own, self.button(own)));
         }
         self.sources.retain(|(other, _)| *other != source);
-        if raw > 0.0 {
-            self.sources.push((source, raw.min(1.0)));
+        if push != Push::default() {
+            self.sources.push((source, push));
         }
         self.settle(is_paused);
     }
@@ -38,7 +38,7 @@ impl Action {
     fn settle(&mut self, is_paused: bool) {
         for (listen, button) in &mut self.buttons {
             let heard = self.sources.iter().filter(|(source, _)| listen.hears(source.device));
-            button.set(heard.map(|(_, raw)| *raw).fold(0.0, f32::max), self.dead_zone, is_paused);
+            button.set(heard.map(|(_, push)| *push).fold(Push::default(), Push::max), is_paused);
         }
     }
 
@@ -57,6 +57,6 @@ impl Action {
 
     /// The sources that hold the action down.
     pub fn holders(&self) -> impl Iterator<Item = Source> {
-        self.sources.iter().filter(|(_, raw)| *raw >= self.dead_zone).map(|(source, _)| *source)
+        self.sources.iter().filter(|(_, push)| push.is_down).map(|(source, _)| *source)
     }
 }

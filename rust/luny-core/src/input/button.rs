@@ -5,6 +5,39 @@ use super::Beat;
 /// Changes that nobody collects are dropped in pairs beyond this.
 const MOST_WAITING_EDGES: u8 = 32;
 
+/// How hard an action is pushed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Push {
+    /// Before the dead zone. A four-way axis has one round dead zone of its own.
+    pub raw: f32,
+    pub strength: f32,
+    pub is_down: bool,
+}
+
+impl Push {
+    pub fn of(raw: f32, dead_zone: f32) -> Self {
+        let raw = if raw > 0.0 { raw.min(1.0) } else { 0.0 };
+        Self { raw, strength: beyond(raw, dead_zone), is_down: raw > 0.0 && raw >= dead_zone }
+    }
+
+    pub fn exactly(strength: f32) -> Self {
+        Self { is_down: true, ..Self::of(strength, 0.0) }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            raw: self.raw.max(other.raw),
+            strength: self.strength.max(other.strength),
+            is_down: self.is_down || other.is_down,
+        }
+    }
+}
+
+/// Stretches what lies beyond the dead zone to run from 0 to 1.
+pub(super) fn beyond(raw: f32, dead_zone: f32) -> f32 {
+    if dead_zone < 1.0 { ((raw - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0) } else { raw.floor() }
+}
+
 /// What one frame or one physics step sees of a button.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Latch {
@@ -17,35 +50,30 @@ pub(super) struct Latch {
     pub held: bool,
     /// Whether the press that it shows was made while the game was paused.
     pub pressed_in_pause: bool,
-    /// The strength before the dead zone.
-    pub raw: f32,
-    /// That strength one beat earlier.
-    pub earlier_raw: f32,
+    pub push: Push,
+    /// The push one beat earlier.
+    pub earlier_push: Push,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Button {
-    is_down: bool,
-    raw: f32,
-    /// The last strength it had while down, which a tap inside one frame is shown with.
-    raw_while_down: f32,
+    push: Push,
+    /// The last push it had while down, which a tap inside one frame is shown with.
+    push_while_down: Push,
     /// One bit a press, the latest lowest: whether it was made while the game was paused.
     presses_in_pause: u32,
     latches: [Latch; 2],
 }
 
 impl Button {
-    pub fn set(&mut self, raw: f32, dead_zone: f32, is_paused: bool) {
-        let is_down = raw > 0.0 && raw >= dead_zone;
-        self.raw = raw;
-        if is_down {
-            self.raw_while_down = raw;
+    pub fn set(&mut self, push: Push, is_paused: bool) {
+        if push.is_down {
+            self.push_while_down = push;
         }
-        if is_down == self.is_down {
+        if push.is_down == std::mem::replace(&mut self.push, push).is_down {
             return;
         }
-        self.is_down = is_down;
-        if is_down {
+        if push.is_down {
             self.presses_in_pause = self.presses_in_pause << 1 | u32::from(is_paused);
         }
         for latch in &mut self.latches {
@@ -72,11 +100,11 @@ impl Button {
         latch.waiting_edges -= u8::from(latch.released);
         latch.is_down = is_down && !latch.released;
         latch.held = latch.is_down || latch.pressed;
-        latch.earlier_raw = latch.raw;
-        latch.raw = match (latch.held, self.is_down) {
-            (true, _) => self.raw_while_down,
-            (false, false) => self.raw,
-            (false, true) => 0.0,
+        latch.earlier_push = latch.push;
+        latch.push = match (latch.held, self.push.is_down) {
+            (true, _) => self.push_while_down,
+            (false, false) => self.push,
+            (false, true) => Push::default(),
         };
     }
 
@@ -84,7 +112,7 @@ impl Button {
     pub fn forget_edges(&mut self) {
         let pressed_in_pause = self.presses_in_pause & 1 == 1;
         self.latches =
-            [Latch { is_down: self.is_down, raw: self.raw, pressed_in_pause, ..Latch::default() }; 2];
+            [Latch { is_down: self.push.is_down, push: self.push, pressed_in_pause, ..Latch::default() }; 2];
     }
 
     pub fn latch(&self, beat: Beat) -> &Latch {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
 
-use super::button::Button;
+use super::button::{Button, Push, beyond};
 use super::{Beat, Control, Listen};
 use crate::{Text, Value};
 
@@ -42,7 +42,7 @@ impl Reading {
     pub(super) fn of(buttons: &[(Button, f32)], beat: Beat, previous: Self) -> Self {
         let mut latches = buttons.iter().map(|(button, _)| button.latch(beat));
         let pressed_in_pause = latches.any(|latch| latch.held && latch.pressed_in_pause);
-        let axis = position(buttons, |button| button.latch(beat).raw);
+        let axis = position(buttons, |button| button.latch(beat).push);
         let base = Self { axis, actions: buttons.len() as u8, pressed_in_pause, ..Self::default() };
         if let [(button, _)] = buttons {
             let latch = button.latch(beat);
@@ -50,19 +50,16 @@ impl Reading {
         }
         // A new channel has no previous reading, and one whose actions were erased has nothing else.
         let was_held =
-            previous.held || position(buttons, |button| button.latch(beat).earlier_raw) != Vec2::ZERO;
+            previous.held || position(buttons, |button| button.latch(beat).earlier_push) != Vec2::ZERO;
         let held = axis != Vec2::ZERO;
         Self { held, pressed: held && !was_held, released: was_held && !held, ..base }
     }
 }
 
-/// Where a control stands, given the strength of each button before its dead zone.
-fn position(buttons: &[(Button, f32)], raw: impl Fn(&Button) -> f32) -> Vec2 {
-    let beyond = |raw: f32, dead: f32| {
-        if dead < 1.0 { ((raw - dead) / (1.0 - dead)).clamp(0.0, 1.0) } else { raw.floor() }
-    };
-    let raw = |index: usize| raw(&buttons[index].0);
-    let strength = |index: usize| beyond(raw(index), buttons[index].1);
+/// Where a control stands, given how each button is pushed.
+fn position(buttons: &[(Button, f32)], push: impl Fn(&Button) -> Push) -> Vec2 {
+    let raw = |index: usize| push(&buttons[index].0).raw;
+    let strength = |index: usize| push(&buttons[index].0).strength;
     match buttons.len() {
         1 => Vec2::new(strength(0), 0.0),
         2 => Vec2::new(strength(1) - strength(0), 0.0),

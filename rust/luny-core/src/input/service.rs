@@ -2,7 +2,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::action::Action;
-use super::button::Button;
+use super::button::{Button, Push};
 use super::control::rename;
 use super::{Beat, Channel, Control, Reading, Request, Source, unknown_action_message};
 use crate::Text;
@@ -98,12 +98,21 @@ impl InputService {
 
     /// For engines: `source` now holds `action` with a strength from 0 to 1, before the dead zone.
     pub fn feed(&self, action: &Text, source: Source, raw: f32) {
+        self.push(action, source, |dead_zone| Push::of(raw, dead_zone));
+    }
+
+    /// For engines: `source` now holds `action` down with a strength from 0 to 1 that is past the dead zone already.
+    pub fn press(&self, action: &Text, source: Source, strength: f32) {
+        self.push(action, source, |_| Push::exactly(strength));
+    }
+
+    fn push(&self, action: &Text, source: Source, push: impl FnOnce(f32) -> Push) {
         let Some(engine) = self.engine().filter(|engine| engine.has_action(action)) else { return };
         let (dead_zone, is_paused) = (engine.dead_zone(action), engine.is_paused());
         let mut actions = self.actions.borrow_mut();
         let action = find_or_add(&mut actions, action);
         action.dead_zone = dead_zone;
-        action.feed(source, raw, is_paused);
+        action.feed(source, push(dead_zone), is_paused);
     }
 
     /// For engines: the sources for which `is_meant` holds let go of the action it is asked with.

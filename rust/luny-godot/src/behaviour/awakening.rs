@@ -14,9 +14,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::life::Attached;
+use crate::engine::handles::{self, id_of};
 use crate::runtime::Runtime;
 
-/// The behaviours that wait for their hosts. An index that has been reused does no harm: waking checks.
+/// The behaviours that wait for their hosts. An index that has been reused does no harm: each way of waking checks.
 pub(crate) struct Sleepers {
     /// Those that connected to `ready` since the last phase. `set_block_signals` suppresses it.
     connected: RefCell<Vec<HostId>>,
@@ -64,8 +65,14 @@ pub(super) fn arrive(it: &Attached) {
             runtime.engine.tree().connect("tree_changed", &sleepers.on_tree_changed);
         }
     } else {
-        let on_ready =
-            move |_: &[&Variant]| Runtime::with(|runtime| runtime.engine.notified(|| wake(runtime, id)));
+        let awaited = Some(id_of(&host));
+        let on_ready = move |_: &[&Variant]| {
+            if let Some(runtime) =
+                Runtime::current().filter(|runtime| runtime.engine.hosts.host(id) == awaited)
+            {
+                runtime.engine.notified(|| wake(&runtime, id));
+            }
+        };
         host.connect_flags(
             "ready",
             &Callable::from_sync_fn("Luny's Awake", on_ready),
@@ -76,14 +83,13 @@ pub(super) fn arrive(it: &Attached) {
 }
 
 fn tree_changed(runtime: &Runtime) {
-    let is_due = |id: &mut HostId| {
-        let host = runtime.engine.hosts.host(*id).and_then(crate::engine::handles::get::<Node>);
-        host.is_none_or(|host| host.is_node_ready())
+    let is_due = |id: HostId| {
+        runtime.engine.hosts.host(id).and_then(handles::get::<Node>).is_none_or(|host| host.is_node_ready())
     };
     // Taken out first, so that a spawn in one's Awake does not wake the next in the middle of it.
     let due: SmallVec<[_; 4]> =
-        runtime.sleepers.until_tree_changes.borrow_mut().extract_if(.., is_due).collect();
-    due.into_iter().for_each(|id| runtime.engine.notified(|| wake(runtime, id)));
+        runtime.sleepers.until_tree_changes.borrow_mut().extract_if(.., |id| is_due(*id)).collect();
+    due.into_iter().filter(|id| is_due(*id)).for_each(|id| runtime.engine.notified(|| wake(runtime, id)));
 }
 
 pub(super) fn wake_stragglers(runtime: &Runtime) {
@@ -95,11 +101,10 @@ pub(super) fn wake_stragglers(runtime: &Runtime) {
     stragglers.for_each(|id| wake(runtime, id));
 }
 
+/// Does not ask whether the host is ready: one that calls `request_ready` in its `_ready` says no.
 fn wake(runtime: &Runtime, id: HostId) {
     let is_asleep = runtime.engine.hosts.behaviour(id).is_some_and(|behaviour| !behaviour.is_awake());
-    let is_due = |it: &Attached| {
-        it.node.is_inside_tree() && it.node.get_parent().is_some_and(|host| host.is_node_ready())
-    };
+    let is_due = |it: &Attached| it.node.is_inside_tree();
     if let Some(it) = is_asleep.then(|| Attached::of(runtime, id)).flatten().filter(is_due) {
         it.start_activity();
         it.behaviour.awake();

@@ -113,7 +113,16 @@ impl LunyBehaviour {
             _ => return,
         };
         self.has_been_ready |= what == Note::READY;
-        let Some((id, runtime)) = self.id.and_then(|id| Some((id, Runtime::current()?))) else { return };
+        let Some(id) = self.id else { return };
+        let Some(runtime) = Runtime::current() else {
+            // A node in a thread group may set its process mode from its own thread.
+            if matches!(what, Note::PAUSED | Note::UNPAUSED | Note::DISABLED | Note::ENABLED) {
+                ERRANDS
+                    .lock()
+                    .push(Box::new(move |runtime| Attached::of(runtime, id).iter().for_each(reaction)));
+            }
+            return;
+        };
         self.reentrant(&runtime, || Attached::of(&runtime, id).iter().for_each(reaction));
         if what == Note::PREDELETE {
             self.id = None;

@@ -24,6 +24,9 @@ type PointerCall = unsafe extern "C" fn(
     sys::GDExtensionTypePtr,
 );
 
+/// The hash of every method that takes nothing and gives a bool.
+const QUESTION: i64 = 36_873_697;
+
 /// The classes that have a transform.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -57,12 +60,6 @@ impl Placed {
     pub fn is_node_2d(self) -> bool {
         self.kind == Kind::Node2D
     }
-
-    /// Whether writing its transform emits signals.
-    #[inline]
-    pub fn is_control(self) -> bool {
-        self.kind == Kind::Control
-    }
 }
 
 struct Class {
@@ -71,6 +68,7 @@ struct Class {
     /// The getter and the setter of each [`Part`].
     parts: [[Bind; 2]; 3],
     rotation: [Bind; 2],
+    hears_its_moves: Bind,
 }
 
 impl Class {
@@ -82,6 +80,7 @@ impl Class {
         Self {
             kind,
             tag: class_tag(name),
+            hears_its_moves: bind(name, "is_local_transform_notification_enabled", QUESTION),
             parts: [
                 accessors("position", position),
                 accessors("global_position", position),
@@ -125,7 +124,7 @@ pub(super) struct Binds {
 impl Binds {
     pub fn new() -> Self {
         let (flat, solid) = ([3_341_600_327, 743_155_724], [3_360_562_783, 3_460_891_852]);
-        let (angle, question) = ([1_740_695_150, 373_806_689], 36_873_697);
+        let angle = [1_740_695_150, 373_806_689];
         Self {
             hosts: RefCell::default(),
             call: interface_fn!(object_method_bind_ptrcall),
@@ -137,11 +136,11 @@ impl Binds {
             parent_in_3d: bind("Node3D", "get_parent_node_3d", 151_077_316),
             world_transform_in_3d: bind("Node3D", "get_global_transform", 3_229_777_777),
             parent: bind("Node", "get_parent", 3_160_264_692),
-            is_top_level: bind("CanvasItem", "is_set_as_top_level", question),
+            is_top_level: bind("CanvasItem", "is_set_as_top_level", QUESTION),
             world_transform_in_2d: bind("CanvasItem", "get_global_transform", 3_814_499_831),
             canvas_item: class_tag("CanvasItem"),
-            is_inside_tree: bind("Node", "is_inside_tree", question),
-            is_queued_for_deletion: bind("Object", "is_queued_for_deletion", question),
+            is_inside_tree: bind("Node", "is_inside_tree", QUESTION),
+            is_queued_for_deletion: bind("Object", "is_queued_for_deletion", QUESTION),
         }
     }
 
@@ -185,6 +184,14 @@ impl Binds {
     pub fn is_inside_tree(&self, node: Placed) -> bool {
         // SAFETY: the method is every node's and gives a bool.
         unsafe { self.get(self.is_inside_tree, node.pointer) }
+    }
+
+    /// Whether writing its transform can run the game's code or change other nodes.
+    #[inline]
+    pub fn reacts_to_moves(&self, node: Placed) -> bool {
+        let question = self.classes[node.kind as usize].hears_its_moves;
+        // SAFETY: the method is of the node's class and gives a bool.
+        node.kind == Kind::Control || unsafe { self.get(question, node.pointer) }
     }
 
     #[inline]

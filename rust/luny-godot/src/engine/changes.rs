@@ -69,9 +69,14 @@ impl GodotEngine {
         self.changes.is_notifying.get()
     }
 
-    /// Makes a change now if the tree allows it and none is waiting, else before the next phase.
+    /// Whether the tree allows a change now, and none is waiting.
+    pub(super) fn may_change(&self) -> bool {
+        self.changes.is_open.get() && self.changes.waiting.borrow().is_empty()
+    }
+
+    /// Makes a change now if it may, else before the next phase.
     pub(super) fn change(&self, change: impl FnOnce(&GodotEngine) + 'static) {
-        if self.changes.is_open.get() && self.changes.waiting.borrow().is_empty() {
+        if self.may_change() {
             self.opened(|| change(self));
         } else {
             self.change_later(change);

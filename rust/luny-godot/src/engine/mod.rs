@@ -31,6 +31,7 @@ pub(crate) use tree::{ancestry, will_be_freed};
 pub(crate) struct GodotEngine {
     tree: Gd<SceneTree>,
     root: Gd<Node>,
+    pub(crate) adapter: Cell<Option<ObjectId>>,
     revision: Cell<u64>,
     binds: binds::Binds,
     landmarks: landmarks::Landmarks,
@@ -52,6 +53,7 @@ impl GodotEngine {
         Self {
             tree,
             root,
+            adapter: Cell::new(None),
             revision: Cell::new(0),
             binds: binds::Binds::new(),
             landmarks: Default::default(),
@@ -80,6 +82,11 @@ impl GodotEngine {
 
     pub(crate) fn root(&self) -> Gd<Node> {
         self.root.clone()
+    }
+
+    /// The adapter that is at work, while it is in the tree.
+    pub(crate) fn adapter(&self) -> Option<Gd<Node>> {
+        handles::get::<Node>(self.adapter.get()?).filter(|adapter| adapter.is_inside_tree())
     }
 
     /// The current scene, or the root of the tree where there is none.

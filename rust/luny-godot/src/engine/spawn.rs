@@ -4,11 +4,14 @@ use std::cell::{Cell, RefCell};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use luny_core::engine::{Behaviours, EngineError, EngineResult, Objects, Spawn, Tree};
-use luny_core::{ObjectId, Value};
+use luny_core::engine::{
+    Behaviours, EngineError, EngineResult, Objects, Rotation, Space, Spawn, Target, Transforms, Tree,
+};
+use luny_core::{ObjectId, Point, Value};
 
 use super::GodotEngine;
 use super::handles::{self, id_of};
+use super::transforms::Pose;
 
 const DEEPEST_NESTING: u32 = 64;
 
@@ -46,7 +49,8 @@ impl Spawning {
     }
 
     fn is_dropping(&self) -> bool {
-        let is_unloading = |frame| frame == Engine::singleton().get_process_frames();
+        // A change that is asked for after a timer or a tween takes until the end of the next frame.
+        let is_unloading = |frame: u64| frame + 1 >= Engine::singleton().get_process_frames();
         self.is_quitting.get() || self.unloaded_in.get().is_some_and(is_unloading)
     }
 }
@@ -106,7 +110,9 @@ impl GodotEngine {
         let (id, newcomer) = (id_of(&instance), Newcomer(id_of(&instance)));
         // The instance's `_init` and setters are the game's code, and may have freed the parent.
         let Some(parent) = handles::get(parent_id) else { return Ok(None) };
-        self.place(&instance, &parent, request.position, request.facing);
+        let pose = Pose { position: request.position, facing: request.facing };
+        self.place(&instance, &parent, pose);
+        let placed = self.local_pose(id);
         for (name, value) in request.variables {
             if !self.set_dormant_variable(id, name, value) {
                 let scene = scene.get_path();
@@ -117,13 +123,42 @@ impl GodotEngine {
         }
         request.properties.iter().try_for_each(|(name, value)| self.set_property(id, name, value))?;
 
-        let add = move |engine: &GodotEngine| engine.add(newcomer, parent_id);
-        if is_ready {
-            self.change(add)
-        } else {
-            self.change_later(add)
+        if is_ready && self.may_change() && !self.spawning.is_dropping() {
+            self.opened(|| self.add(newcomer, parent_id));
+            return Ok(Some(id));
         }
+        let host = request.spawner.and_then(|spawner| self.hosts.host(spawner));
+        let has_own_parent = request.parent.is_some();
+        self.change_later(move |engine| {
+            // A game that changes scenes by itself makes one current only after it has awoken.
+            let host = host.and_then(handles::get).filter(|host| engine.is_in_scene(host));
+            if engine.spawning.is_quitting() || engine.spawning.is_dropping() && host.is_none() {
+                return;
+            }
+            let parent = host.filter(|_| !has_own_parent).map(|host| engine.spawn_parent_for(&host));
+            let Some((node, parent)) = handles::get(id).zip(parent.or_else(|| handles::get(parent_id)))
+            else {
+                return;
+            };
+            // The parent may be another by now, or have entered the tree. What was set since the spawn stays.
+            let (now, parent_id) = (engine.local_pose(id), id_of(&parent));
+            let position = pose.position.filter(|_| now.0 == placed.0);
+            engine.place(
+                &node,
+                &parent,
+                Pose { position, facing: pose.facing.filter(|_| now.1 == placed.1) },
+            );
+            engine.add(newcomer, parent_id);
+        });
         Ok(Some(id))
+    }
+
+    fn local_pose(&self, node: ObjectId) -> (Option<Point>, Option<Rotation>) {
+        (self.position(Target::Object(node), Space::Local), self.rotation(Target::Object(node)))
+    }
+
+    fn is_in_scene(&self, node: &Gd<Node>) -> bool {
+        self.tree.get_current_scene().is_some_and(|scene| scene == *node || scene.is_ancestor_of(node))
     }
 
     fn add(&self, newcomer: Newcomer, parent: ObjectId) {
@@ -131,7 +166,7 @@ impl GodotEngine {
         else {
             return;
         };
-        if node.get_parent().is_none() && !node.is_queued_for_deletion() && !self.spawning.is_dropping() {
+        if node.get_parent().is_none() && !node.is_queued_for_deletion() {
             let depth = &self.spawning.depth;
             depth.set(depth.get() + 1);
             parent.add_child(&node);

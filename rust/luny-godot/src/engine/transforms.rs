@@ -1,6 +1,7 @@
 //! Where nodes are.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use godot::builtin::Side;
 use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
 use luny_core::engine::{Rotation, Shift, Space, Target, Transforms};
@@ -64,27 +65,23 @@ impl GodotEngine {
         }
     }
 
+    /// Everything that changes a transform goes through here, or ends the revision.
     #[inline(always)]
-    fn write(&self, node: Placed, write: impl FnOnce()) {
+    pub(super) fn write<T>(&self, node: Placed, write: impl FnOnce() -> T) -> T {
         self.landmarks.forget(node);
-        if node.is_control() { self.closed(write) } else { write() }
+        if self.binds.reacts_to_moves(node) { self.closed(write) } else { write() }
     }
 
     /// Gives a node that is about to become a child of `parent` a world position and direction.
-    pub(super) fn place(
-        &self,
-        node: &Gd<Node>,
-        parent: &Gd<Node>,
-        position: Option<Point>,
-        facing: Option<Point>,
-    ) {
+    pub(super) fn place(&self, node: &Gd<Node>, parent: &Gd<Node>, pose: Pose) {
         let target = Target::Object(handles::id_of(node));
         let Some(own) = self.position(target, Space::Local) else { return };
         let frame = Frame::of(node, Some(parent.clone()));
-        if let Some(position) = position.map(|position| frame.position(position.like(own))) {
+        if let Some(position) = pose.position.map(|position| frame.position(position.like(own))) {
+            let position = position.moved_by(-anchor_of(node, parent), Vec3::ZERO);
             self.set_position(target, Space::Local, if position.is_finite() { position } else { own });
         }
-        if let Some(direction) = facing {
+        if let Some(direction) = pose.facing {
             self.turn(target, &frame, direction.like(own));
         }
     }
@@ -107,6 +104,24 @@ impl GodotEngine {
             self.set_rotation(target, rotation);
         }
     }
+}
+
+/// Where a new node is to stand and look, in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Pose {
+    pub position: Option<Point>,
+    pub facing: Option<Point>,
+}
+
+/// What its anchors will add to the position of a `Control` when it enters the tree under `parent`.
+fn anchor_of(node: &Gd<Node>, parent: &Gd<Node>) -> Vec2 {
+    let Ok(control) = node.clone().try_cast::<Control>() else { return Vec2::ZERO };
+    let area = match_class! { parent.clone(),
+        parent @ Control => parent.get_size(),
+        _ @ CanvasItem => Vector2::ZERO,
+        parent => parent.get_viewport().map_or(Vector2::ZERO, |viewport| viewport.get_visible_rect().size),
+    };
+    Vec2::new(control.get_anchor(Side::LEFT), control.get_anchor(Side::TOP)) * vec2(area)
 }
 
 /// The Euler angles, in `node`'s own order, that turn -Z to `forward`.
@@ -250,7 +265,7 @@ pub(super) fn forward_of(node: Gd<Node>) -> Option<Point> {
     let is_in_tree = node.is_inside_tree();
     let flat = |item: Gd<CanvasItem>| {
         let transform = if is_in_tree { item.get_global_transform() } else { item.get_transform() };
-        Some(Point::Flat(vec2(transform.a).normalize_or(glam::Vec2::X)))
+        Some(Point::Flat(vec2(transform.a).normalize_or(Vec2::X)))
     };
     match_class! { node,
         node @ Node2D => flat(node.upcast()),

@@ -15,6 +15,9 @@ use crate::behaviour::LunyBehaviour;
 
 /// Where a disabled node keeps the process mode that it had. The inspector hides a name that starts so.
 const FORMER_MODE: &str = "_luny_process_mode";
+/// These collide whatever their process mode.
+const SHAPES: [&str; 4] =
+    ["CollisionShape2D", "CollisionPolygon2D", "CollisionShape3D", "CollisionPolygon3D"];
 
 fn node(id: ObjectId) -> Option<Gd<Node>> {
     handles::get(id)
@@ -49,6 +52,9 @@ impl GodotEngine {
     }
 
     fn switch(&self, id: ObjectId, enabled: bool) {
+        if let Some(mut shape) = node(id).filter(|node| SHAPES.iter().any(|class| node.is_class(*class))) {
+            shape.set("disabled", &(!enabled).to_variant());
+        }
         if let Some(node) = node(id) {
             let (mut node, visible) = (node.to_variant(), StringName::from("visible"));
             self.closed(|| raw::set_named(&mut node, &visible, &enabled.to_variant()));

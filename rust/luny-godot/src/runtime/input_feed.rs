@@ -61,12 +61,7 @@ impl InputFeed {
         let map = InputMap::singleton();
         for name in map.get_actions().iter_shared().filter(|name| map.event_is_action(event, name)) {
             let action = Text::from(name.to_string());
-            let raw = match (&motion, event.clone().try_cast::<InputEventAction>()) {
-                (Some(motion), _) => tilt(motion, &name),
-                _ if !event.is_pressed() => 0.0,
-                (_, Ok(event)) => with_dead_zone(event.get_strength(), &name),
-                _ => 1.0,
-            };
+            let raw = motion.as_ref().map_or(f32::from(event.is_pressed()), |motion| tilt(motion, &name));
             let mut watches = self.watches.borrow_mut();
             let watch = watches.entry(action.clone()).or_default();
             watch.is_down = Input::singleton().is_action_pressed(&name);
@@ -75,7 +70,10 @@ impl InputFeed {
             }
             if !event.is_echo() {
                 self.hold(&action, source, (raw > 0.0).then_some(event));
-                service.feed(&action, source, raw);
+                match event.clone().try_cast::<InputEventAction>() {
+                    Ok(event) if raw > 0.0 => service.press(&action, source, event.get_strength()),
+                    _ => service.feed(&action, source, raw),
+                }
             }
         }
     }
@@ -126,25 +124,25 @@ impl InputFeed {
         let is_fresh = exists && beat == Beat::Step && input.is_action_just_pressed(name);
         let step = || Engine::singleton().get_physics_frames();
         let is_device = |source: Source| source.device != Device::Test;
+        let is_unfed = is_fresh && watch.fed_until.is_none_or(|until| until < step());
+        let press = |strength| service.press(action, ACTION_PRESS, strength);
+        let release = || service.feed(action, ACTION_PRESS, 0.0);
+        let is_held = service.is_held_by(action, is_device);
 
-        if is_down && !was_down && !service.is_held_by(action, is_device) {
+        if is_down && !was_down && !is_held {
             watch.fed_until = Some(step() + u64::from(!is_fresh));
-            service.feed(action, ACTION_PRESS, with_dead_zone(input.get_action_strength(name), name));
-        } else if is_down && service.is_held_by(action, |source| source == ACTION_PRESS) {
-            service.feed(action, ACTION_PRESS, with_dead_zone(input.get_action_strength(name), name));
-        } else if !is_down && service.is_held_by(action, is_device) {
+            press(input.get_action_strength(name));
+        } else if was_down && !is_down && is_held {
+            // Only where Godot let go with no event. It also lets go with the first of two Shift keys.
             self.release(service, |other, source| other == action && is_device(source));
-        } else if !is_down && is_fresh && watch.fed_until.is_none_or(|until| until < step()) {
-            service.feed(action, ACTION_PRESS, 1.0);
-            service.feed(action, ACTION_PRESS, 0.0);
+        } else if service.is_held_by(action, |source| source == ACTION_PRESS) {
+            (!is_down || is_unfed).then(release);
+            is_down.then(|| press(input.get_action_strength(name)));
+        } else if !is_down && is_unfed && !is_held {
+            press(1.0);
+            release();
         }
     }
-}
-
-/// The raw strength that is `strength` once the action's dead zone has been taken off.
-fn with_dead_zone(strength: f32, action: &StringName) -> f32 {
-    let dead_zone = InputMap::singleton().action_get_deadzone(action);
-    (dead_zone + strength.clamp(0.0, 1.0) * (1.0 - dead_zone)).max(f32::MIN_POSITIVE)
 }
 
 /// How far the stick leans the way that `action` is bound. A motion matches the actions of both directions.

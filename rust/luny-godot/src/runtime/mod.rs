@@ -9,7 +9,6 @@ use std::rc::Rc;
 use godot::classes::{Engine, Input};
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use luny_core::ObjectId;
 use luny_core::input::{Beat, InputService};
 use luny_core::module::{AppEvent, Dispatcher, Module, registered_modules};
 use luny_script::{GameEvent, ScriptRunner};
@@ -47,7 +46,6 @@ pub(crate) struct Runtime {
     pub(crate) runner: Rc<ScriptRunner>,
     pub(crate) input: Rc<InputService>,
     pub(crate) dispatcher: Rc<Dispatcher>,
-    pub(crate) adapter: Cell<Option<ObjectId>>,
     pub(crate) sleepers: behaviour::Sleepers,
     scenes: scenes::Scenes,
     feed: input_feed::InputFeed,
@@ -85,7 +83,6 @@ impl Runtime {
             runner,
             input,
             dispatcher: Dispatcher::new(modules),
-            adapter: Cell::new(None),
             sleepers: Default::default(),
             scenes: Default::default(),
             feed: Default::default(),

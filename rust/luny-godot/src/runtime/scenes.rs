@@ -39,13 +39,14 @@ impl Runtime {
     }
 
     pub(super) fn root_child_exiting(&self, node: &Gd<Node>) {
-        if self.scenes.current.get() == Some(id_of(node)) || self.scenes.successor.get() == Some(id_of(node))
-        {
+        let was_current = self.scenes.current.get() == Some(id_of(node));
+        if was_current || self.scenes.successor.get() == Some(id_of(node)) {
             self.engine.spawning.scene_unloads();
             self.scenes.is_vacant.set(true);
             self.scenes.current.set(None);
             self.scenes.successor.set(None);
-            self.scenes.has_left.set(true);
+            // A loading screen between two scenes was never announced.
+            self.scenes.has_left.set(was_current);
         }
     }
 

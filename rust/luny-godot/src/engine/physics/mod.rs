@@ -129,9 +129,13 @@ impl Physics for GodotEngine {
             return;
         }
         let reports_bumps = self.physics.steps().is_watched();
-        let bumps = match handles::get(id).map(Body::cast) {
-            Some(Ok(Body::Character2D(body))) => Flat::slide(body, reports_bumps),
-            Some(Ok(Body::Character3D(body))) => Solid::slide(body, reports_bumps),
+        let bumps = match self.binds.object(id).zip(handles::get(id).map(Body::cast)) {
+            Some((node, Ok(Body::Character2D(body)))) => {
+                self.write(node, || Flat::slide(body, reports_bumps))
+            }
+            Some((node, Ok(Body::Character3D(body)))) => {
+                self.write(node, || Solid::slide(body, reports_bumps))
+            }
             _ => return,
         };
         self.physics.steps().record(id, bumps);

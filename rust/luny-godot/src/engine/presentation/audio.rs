@@ -64,8 +64,7 @@ impl GodotEngine {
 
     fn play_stream(&self, stream: Gd<AudioStream>) {
         // Unlike the root, the adapter accepts children while a scene enters or leaves.
-        let adapter = self.root.get_node_or_null("LifecycleAdapter");
-        let Some(adapter) = adapter.filter(|adapter| adapter.is_inside_tree()) else { return };
+        let Some(adapter) = self.adapter() else { return };
         let player = self.presentation.audio.voices.borrow_mut().assign(&stream);
         if let Some(player) = player {
             voices::start(player, &stream, adapter);
