@@ -2,6 +2,8 @@ use glam::{Vec2, Vec3};
 
 /// A position, direction or scale in a 2D or a 3D world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// Keeps X and Y in one aligned word. A load that straddles two stores would stall every position handed back.
+#[repr(u64)]
 pub enum Point {
     /// In 2D, where Y points down.
     Flat(Vec2),

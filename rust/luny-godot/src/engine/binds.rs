@@ -119,6 +119,7 @@ pub(super) struct Binds {
     canvas_item: *mut c_void,
     is_inside_tree: Bind,
     is_queued_for_deletion: Bind,
+    has_connections: Bind,
 }
 
 impl Binds {
@@ -141,6 +142,7 @@ impl Binds {
             canvas_item: class_tag("CanvasItem"),
             is_inside_tree: bind("Node", "is_inside_tree", QUESTION),
             is_queued_for_deletion: bind("Object", "is_queued_for_deletion", QUESTION),
+            has_connections: bind("Object", "has_connections", 2_619_796_661),
         }
     }
 
@@ -178,6 +180,17 @@ impl Binds {
     pub fn is_queued_for_deletion(&self, object: ObjectId) -> Option<bool> {
         // SAFETY: the object is alive, and the method is every object's and gives a bool.
         raw::object_pointer(object).map(|pointer| unsafe { self.get(self.is_queued_for_deletion, pointer) })
+    }
+
+    /// Whether `object` is alive and something listens to its `signal`.
+    pub fn has_connections(&self, object: ObjectId, signal: &StringName) -> bool {
+        let Some(pointer) = raw::object_pointer(object) else { return false };
+        let (arguments, mut answer) = ([signal.string_sys().cast()], false);
+        // SAFETY: the object is alive, and the method is every object's, takes a name and gives a bool.
+        unsafe {
+            (self.call)(self.has_connections, pointer.as_ptr(), arguments.as_ptr(), (&raw mut answer).cast())
+        };
+        answer
     }
 
     #[inline]

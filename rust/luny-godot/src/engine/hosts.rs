@@ -224,7 +224,8 @@ impl Behaviours for GodotEngine {
 
     fn state_changed(&self, id: HostId, machine: &Text, from: &str, to: &str) {
         // Emitting ends the revision, and with it what thousands of other behaviours have looked up.
-        if !self.hosts.node(id).is_some_and(|node| node.has_connections(&self.hosts.names.state_changed)) {
+        let node = self.hosts.with(id, |slot| slot.node);
+        if !node.is_some_and(|node| self.binds.has_connections(node, &self.hosts.names.state_changed)) {
             return;
         }
         let (from, to) = (StringName::from(&handles::string(from)), StringName::from(&handles::string(to)));

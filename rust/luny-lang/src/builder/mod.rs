@@ -102,7 +102,9 @@ pub(crate) fn build(name: &str, source: &str, probe: Option<&mut Probe>) -> Scri
     } else {
         builder.refuse_unfinished();
     }
-    let Builder { statements, problems, stand_ins, lost_names, is_incomplete, .. } = builder;
+    // The rest of the builder and the tree go first, so that linking can reuse their memory.
+    let Builder { statements, problems, stand_ins, lost_names, is_incomplete, .. } = { builder };
+    drop(tree);
     let follows_from_others = |found: &Diagnostic| {
         let named = found.message.split('"').nth(1);
         stand_ins.contains(&found.span)
