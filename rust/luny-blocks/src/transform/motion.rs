@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use glam::{Vec2, Vec3};
-use luny_core::engine::{Engine, Presence, Rotation, Shift, Space, Target};
+use glam::{Vec2, Vec3, Vec4};
+use luny_core::engine::{Engine, HostId, Presence, Rotation, Shift, Space, Target};
 use luny_core::input::Beat;
 use luny_core::{ObjectId, Point, Value};
 use luny_script::{
@@ -56,20 +56,20 @@ fn lacks_transform(run: &Run, target: Target) -> Outcome {
     }
 }
 
-/// A direction to move in, as it is in 2D and in 3D. A number goes along X.
+/// A direction to move in: X, Y and Z in 3D, then Y in 2D, so that one register holds both. A number goes along X.
 #[derive(Clone)]
-pub(super) struct Heading(Vec2, Vec3);
+pub(super) struct Heading(Vec4);
 
 impl Heading {
     #[inline(always)]
     fn of(point: Point) -> Self {
-        Self(point.flat(), point.solid())
+        Self(point.solid().extend(point.flat().y))
     }
 
     #[inline(always)]
     fn offsets(self, speed: f64, run: &Run) -> (Vec2, Vec3) {
-        let distance = (speed * run.delta()) as f32;
-        (self.0 * distance, self.1 * distance)
+        let offset = self.0 * (speed * run.delta()) as f32;
+        (Vec2::new(offset.x, offset.w), offset.truncate())
     }
 }
 
@@ -154,15 +154,17 @@ impl Movement {
 
 impl Sweep for Movement {
     fn gather(&self, crowd: Crowd<'_>) {
-        let shifts = &mut *self.shifts.borrow_mut();
-        shifts.clear();
-        for run in crowd {
-            let Some(host) = run.host_id() else { return };
-            let Some(direction) = self.direction.peek(&run) else { return };
-            let Some(speed) = self.speed.peek(&run) else { return };
+        let (mut count, shifts) = (0, &mut *self.shifts.borrow_mut());
+        // Room that is there beforehand keeps calls, and with them spills, out of the loop.
+        shifts.resize(64, Shift { host: HostId(0), flat: Vec2::ZERO, solid: Vec3::ZERO });
+        for (shift, run) in shifts.iter_mut().zip(crowd) {
+            let Some(host) = run.host_id() else { break };
+            let Some(speed) = self.speed.peek(&run) else { break };
+            let Some(direction) = self.direction.peek(&run) else { break };
             let (flat, solid) = direction.offsets(speed, &run);
-            shifts.push(Shift { host, flat, solid });
+            (*shift, count) = (Shift { host, flat, solid }, count + 1);
         }
+        shifts.truncate(count);
     }
 
     fn apply(&self, engine: &dyn Engine) -> usize {

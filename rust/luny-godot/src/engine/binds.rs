@@ -262,16 +262,21 @@ impl Binds {
     #[inline(always)]
     pub fn translate(&self, shift: &Shift) -> bool {
         let Some(node) = self.host(shift.host) else { return false };
-        let [getter, setter] = self.classes[node.kind as usize].parts[Part::Position as usize];
+        let accessors = |kind: Kind| self.classes[kind as usize].parts[Part::Position as usize];
         // SAFETY: as in `part`. A getter runs none of the game's code, so the node outlives it.
         unsafe {
             match node.kind {
-                Kind::Node2D => Some(self.get::<Vec2>(getter, node.pointer) + shift.flat)
-                    .filter(|to| to.is_finite())
-                    .map(|to| self.set(setter, node.pointer, to)),
-                Kind::Node3D => Some(self.get::<Vec3>(getter, node.pointer) + shift.solid)
-                    .filter(|to| to.is_finite())
-                    .map(|to| self.set(setter, node.pointer, to)),
+                Kind::Node2D => {
+                    let [getter, setter] = accessors(Kind::Node2D);
+                    let to = self.get::<Vec2>(getter, node.pointer) + shift.flat;
+                    to.is_finite().then(|| self.set(setter, node.pointer, to))
+                }
+                Kind::Node3D => {
+                    let [getter, setter] = accessors(Kind::Node3D);
+                    let to = self.get::<Vec3>(getter, node.pointer) + shift.solid;
+                    // One test for all three. A sum that overflows only sends the host the slow way.
+                    to.element_sum().is_finite().then(|| self.set(setter, node.pointer, to))
+                }
                 Kind::Control => None,
             }
         }

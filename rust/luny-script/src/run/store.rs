@@ -67,7 +67,7 @@ impl Slot {
         if !self.word(run).is(Word::BOXED) {
             return None;
         }
-        T::from_usual(&run.instance.overflow(self).borrow())
+        T::from_usual(&run.instance.overflow.get()?[self.overflow as usize].borrow())
     }
 
     #[cold]
