@@ -3,7 +3,7 @@
 //! A script goes through three forms:
 //!
 //! 1. **Blocks** ([`Expr`], [`Action`], [`Task`], [`Declaration`]) describe it. Text reaches them through the
-//!    [`registry`] and Rust through typed builders. A [`Script`] holds them and may cross threads.
+//!    registry and Rust through typed builders. A [`Script`] holds them and may cross threads.
 //! 2. The [`Linker`] turns them into closures over numbered slots, once for all instances.
 //! 3. The [`ScriptRunner`] runs those closures for each [`Behaviour`], handing them a [`Run`].
 //!
@@ -15,6 +15,7 @@ pub mod limits;
 mod link;
 mod literal;
 mod outline;
+#[doc(hidden)]
 pub mod registry;
 mod routine;
 mod run;
@@ -34,9 +35,10 @@ pub use luny_core;
 pub use outline::{Asset, AssetKind, Export, InputUse, Need, Outline, SlotType};
 pub use routine::{Clock, Control, Family, Job, Routine, RoutineBody, RoutineState, Status, TaskCode, Unit};
 pub use run::{
-    Arguments, Crowd, Fault, Field, FromValue, IntoValue, Operand, Outcome, Rounds, Run, Scope, Site, Slot,
-    Steps, Sweep,
+    Arguments, Fault, Field, FromValue, IntoValue, Operand, Outcome, Rounds, Run, Scope, Site, Slot, Steps,
 };
+#[doc(hidden)]
+pub use run::{Crowd, Sweep};
 pub use runner::{Activity, Behaviour, GameEvent, ScriptRunner, ScriptTime, Setup};
 pub use script::Script;
 pub use snapshot::StateError;

@@ -67,6 +67,7 @@ impl Action {
     }
 
     /// Like [`linked`](Self::linked), for an action that some of its uses can also do for many instances in one go.
+    #[doc(hidden)]
     pub fn swept<F: Fn(&Run) -> Outcome + 'static>(
         link: impl Fn(&mut Linker) -> (F, Option<Rc<dyn Sweep>>) + Send + Sync + 'static,
     ) -> Self {

@@ -39,6 +39,7 @@ impl<T: FromValue> Operand<T> {
     }
 
     /// The value, if it is a constant or a variable of the right type. Nothing else runs for this.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn peek(&self, run: &Run) -> Option<T> {
         match &self.0 {
