@@ -9,7 +9,14 @@ mod names;
 mod seeded;
 mod snapshots;
 
+use std::alloc::System;
 use std::path::{Path, PathBuf};
+
+use cap::Cap;
+
+/// A limit that stopped working would otherwise use up the machine before its test failed.
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, 1 << 30);
 
 /// The smallest stack that Luny promises to work on.
 const SMALL_STACK: usize = 512 * 1024;

@@ -4,6 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
+use cap::Cap;
 use luny_sim::{Blueprint, Kind, Sim, Vec2};
 
 thread_local! {
@@ -11,17 +12,20 @@ thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }
 
+/// The cap holds for all the tests here, among them the scenarios of the run-time limits.
+static HEAP: Cap<System> = Cap::new(System, 1 << 30);
+
 struct Counting;
 
-// SAFETY: every request goes unchanged to the system's allocator. Growing a block goes through `alloc`.
+// SAFETY: every request goes unchanged to another allocator. Growing a block goes through `alloc`.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
+        unsafe { HEAP.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) }
+        unsafe { HEAP.dealloc(block, layout) }
     }
 }
 
