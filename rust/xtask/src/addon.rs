@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files;
 use crate::platform::Platform;
 use crate::workspace::{self, Profile};
+use crate::{files, package};
 
 /// The addon's folder, in the checkout and in every project.
 pub const FOLDER: &str = "addons/luny";
 /// The manifest's name in that folder.
 pub const MANIFEST: &str = "luny.gdextension";
 /// What a build adds to that folder.
-pub const BUILT: [&str; 2] = ["bin", MANIFEST];
+pub const BUILT: [&str; 4] = ["bin", MANIFEST, "LICENSE", "THIRD-PARTY-NOTICES.txt"];
 /// The function in the library that Godot calls first.
 pub const ENTRY_SYMBOL: &str = "luny_init";
 /// Where a project lists the extensions that Godot loads.
@@ -28,6 +28,9 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
     let library = workspace::build_library(PACKAGE, profile)?;
     files::replace(&library, &folder.join(Platform::host()?.library()))?;
     files::write(&folder.join(MANIFEST), manifest()?)?;
+    for (name, text) in package::licences(&[Platform::host()?])? {
+        files::write(&folder.join(name), text)?;
+    }
     Ok(folder)
 }
 
