@@ -33,7 +33,11 @@ blocks! {
         /// The node of that name under the host, at any depth, nearest first. One that was never there warns once.
         "Child" fn child(&self, name: Expr) -> Expr {
             found(name, |engine, host, name| engine.find_child(host, name), |engine, host, name| {
-                format!("there is no child \"{name}\"{}", suggest::hint(name, descendant_names(engine, host)))
+                let advice = match name.contains('/') {
+                    true => "; a path needs `Get.Node`".to_owned(),
+                    false => suggest::hint(name, descendant_names(engine, host)),
+                };
+                format!("there is no child \"{name}\"{advice}")
             })
         }
         /// The node at a path from the host. One that was never there warns once.

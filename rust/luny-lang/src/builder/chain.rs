@@ -117,7 +117,10 @@ impl Builder<'_> {
             count => format!("does not take {count} arguments"),
         };
         let name = link.name_in(self.source);
-        self.fail(link.span, format!("`{name}` {problem}; write it like {}", forms.join(" or ")), kind)
+        let takes_actions = kind.is_some_and(|kind| !registry::find(Some(kind), "Do").is_empty());
+        let is_too_many = entries.iter().all(|entry| link.items().len() > entry.params.len());
+        let rest = if takes_actions && is_too_many { ", and put actions in `.Do(…)`" } else { "" };
+        self.fail(link.span, format!("`{name}` {problem}; write it like {}{rest}", forms.join(" or ")), kind)
     }
 
     /// Replaces failed values and actions, so that what is around them is still built and checked.

@@ -35,7 +35,14 @@ impl Fault {
     /// The error for a value of the wrong type. `wanted` has its article: "a number".
     #[cold]
     pub fn expected(wanted: &str, found: &Value) -> Self {
-        Self::new(format!("expected {wanted}, but got {}", found.type_name()))
+        let is_name_for_object = wanted.starts_with("an object") && matches!(found, Value::Text(_));
+        let advice = match is_name_for_object {
+            true => {
+                "; `Get.Child` finds a node by name, `Get.First` by group, and a collision's group goes in `.With`"
+            }
+            false => "",
+        };
+        Self::new(format!("expected {wanted}, but got {}{advice}", found.type_name()))
     }
 
     #[cold]
