@@ -89,6 +89,7 @@ fn every_way_to_fail_is_reported_with_its_reason() {
         Test("asserts").Run(Debug.Assert(hp > 5, "too weak"))
         Test("divides").Run(hp.Set(1 / (hp - 3)))
         Test("waits").Run(Wait.Until(hp == 0))
+        Test("gives up").Run(Wait(1).Frames(), Wait.Until(hp == 0).Timeout(1).Seconds(), Wait(1).Frames())
         Test("quits").Run(App.Quit(), Wait(1).Seconds())
         Test("pauses").Run(Time.Pause(), Wait(5).Frames(), Debug.Warn("no failure"), Debug.Log("\u{1}"))"#
             .replace(r"\u{1}", "\u{1}"),
@@ -100,19 +101,53 @@ fn every_way_to_fail_is_reported_with_its_reason() {
         ("asserts", "too weak"),
         ("divides", "test_faults.luny:4:"),
         ("waits", "timed out after 5 seconds of game time"),
+        ("gives up", "test_faults.luny:6:48: this task failed or timed out"),
         ("quits", "the game quit before the test ended"),
     ];
     let reports: Vec<_> = run.stdout.split("FAIL ").skip(1).collect();
     for (report, (name, reason)) in reports.iter().zip(reasons) {
         assert!(report.lines().next().unwrap().ends_with(name) && report.contains(reason), "{name}\n{run}");
     }
-    assert_eq!(run.lines().last(), Some(&"1 passed, 6 failed"));
+    assert_eq!(run.lines().last(), Some(&"1 passed, 7 failed"));
+    assert!(!reports[1].contains("this task failed"), "{run}");
+    assert!(run.stdout.split_once(": pauses\n").unwrap().1.contains("no failure"), "{run}");
 
     let report = project.read("junit.xml");
     let xml = roxmltree::Document::parse(&report).unwrap();
     let all = |tag| xml.descendants().filter(move |node| node.has_tag_name(tag));
-    assert_eq!((all("testsuite").count(), all("testcase").count(), all("failure").count()), (2, 7, 6));
+    assert_eq!((all("testsuite").count(), all("testcase").count(), all("failure").count()), (2, 8, 7));
     assert_eq!(all("testcase").nth(1).unwrap().attribute("name"), Some("<expects> & \"quotes\""));
+}
+
+#[test]
+fn a_test_has_the_games_window_and_its_presses_reach_godot_once() {
+    let project = imported(Project::empty());
+    project.write(
+        "test_menu.tscn",
+        r#"[gd_scene format=3]
+[ext_resource type="LunyScript" path="res://menu.luny" id="1"]
+[node name="Play" type="Button"]
+[node name="Brain" type="LunyBehaviour" parent="."]
+luny_script = ExtResource("1")
+"#,
+    );
+    project.write(
+        "menu.luny",
+        r#"var clicks = 0; var presses = 0
+        var down = Godot["Input"].Call("is_action_pressed", "ui_accept")
+        var settle = Wait(4).Frames()
+        On.Ready(Self.Call("grab_focus"))
+        On.Signal("pressed").Do(clicks += 1)
+        On.Input("ui_accept").Do(presses += 1)
+        var first = null
+        On.Awake(first = Screen.Size)
+        Test("size").Run(Expect(first == Vector2(1152, 648)), settle, Expect(Screen.Size.X == 1152))
+        Test("hold").Run(settle, Input.Press("ui_accept"), settle, Expect(down), Input.Release("ui_accept"), settle,
+            Expect(!down), Expect(!Input.IsHeld("ui_accept")), Expect(clicks == 1), Expect(presses == 1))
+        Test("tap").Run(settle, Input.Press("ui_accept"), Input.Release("ui_accept"), settle,
+            Expect(clicks == 1), Expect(presses == 1))"#,
+    );
+    assert_eq!(cli(&project, &["test"]).run().lines().last(), Some(&"3 passed, 0 failed"));
 }
 
 #[test]

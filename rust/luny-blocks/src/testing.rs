@@ -3,8 +3,8 @@
 use luny_core::input::{Beat, Control, unknown_action_message};
 use luny_core::{Text, Value};
 use luny_script::{
-    Action, BinaryOp, Declaration, Expr, Family, Fault, FromValue, Name, Optional, Outcome, Routine,
-    RoutineBody, Run, Status, Tasks, blocks, kinds,
+    Action, BinaryOp, Declaration, Expr, Family, Fault, FromValue, Job, Name, Optional, Outcome, Routine,
+    RoutineBody, Run, Status, Task, TaskCode, Tasks, blocks, kinds,
 };
 
 use crate::Input;
@@ -21,11 +21,9 @@ struct Body(Routine, Errand);
 impl RoutineBody for Body {
     fn advance(&self, run: &Run, beat: Beat) {
         if let Some(status) = (beat == Beat::Frame).then(|| self.1.tick(run)).flatten() {
-            run.finish_test(if status == Status::Success {
-                Ok(())
-            } else {
-                Err("one of its tasks failed".to_owned())
-            });
+            if status == Status::Success {
+                run.finish_test(Ok(()));
+            }
             self.0.elapse(run);
             self.1.reset(run);
         }
@@ -34,6 +32,28 @@ impl RoutineBody for Body {
     fn clean_up(&self, run: &Run) {
         self.1.reset(run);
     }
+}
+
+/// One task of a test. Its failure is reported at its place in the script, unless it has given a reason itself.
+struct Step(TaskCode);
+
+impl Job for Step {
+    fn tick(&self, run: &Run) -> Outcome<Status> {
+        const REASON: &str = "this task failed or timed out";
+        let status = self.0.tick(run);
+        if status == Status::Failure && run.finish_test(Err(REASON.to_owned())) {
+            self.0.report(run, Fault::new(REASON));
+        }
+        Ok(status)
+    }
+
+    fn abort(&self, run: &Run) {
+        self.0.abort(run);
+    }
+}
+
+fn step(task: Task) -> Task {
+    Task::linked("step", move |linker| Step(linker.task(&task)))
 }
 
 fn fail(run: &Run, message: String) -> Outcome {
@@ -96,6 +116,7 @@ blocks! {
         /// The tasks of the test, in sequence. It passes if they all succeed, and goes on while the game is paused.
         "Run" fn run(&self, tasks: Tasks) -> Declaration {
             let name = self.0.clone();
+            let tasks = Tasks(tasks.0.into_iter().map(step).collect());
             Declaration::new(move |linker| {
                 let routine = linker.declare_routine(Family::Test, &name);
                 let errand = Errand::link(linker, routine, &format!("tasks of test {name}"), &tasks);
@@ -107,7 +128,8 @@ blocks! {
     }
 
     impl SimulatedInputBlocks for Input {
-        /// Holds an input action down, for every behaviour whatever its device, from the next frame or step.
+        /// Holds an input action down from the next frame or step, for every behaviour whatever its device, and for
+        /// GDScript and the UI.
         "Press" fn press(&self, action: Expr, strength: Optional) -> Action {
             simulate(action, strength.or(1))
         }

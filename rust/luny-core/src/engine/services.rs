@@ -43,6 +43,10 @@ pub trait InputMap {
 
     /// The strength from which an existing action counts as down.
     fn dead_zone(&self, action: &Text) -> f32;
+
+    /// Shows an action that a script simulates to the game's other code and its UI. Zero is a release. The
+    /// input service has it already, so it must not be fed back.
+    fn announce_action(&self, _action: &Text, _strength: f32) {}
 }
 
 /// Save slots. A name has been checked to be one plain file name.

@@ -45,8 +45,9 @@ pub(super) fn run(script_path: &str, options: &TestOptions) -> Result<bool, Stri
         godot_print!("{} {}", if outcome.failure.is_some() { "FAIL" } else { "ok  " }, title(&outcome.case));
         if let Some(failure) = &outcome.failure {
             failure.lines().for_each(|line| godot_print!("     {line}"));
-            outcome.output.lines().for_each(|line| godot_print!("     | {line}"));
         }
+        let is_shown = |line: &&str| outcome.failure.is_some() || line.starts_with("WARNING:");
+        outcome.output.lines().filter(is_shown).for_each(|line| godot_print!("     | {line}"));
         outcomes.push(outcome);
     }
     match &options.filter {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use godot::classes::{CharacterBody2D, Engine, ResourceLoader};
+use godot::classes::{CharacterBody2D, Engine, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
 use luny_script::{Behaviour, Need};
 use serde_json::json;
@@ -87,10 +87,24 @@ impl Trial {
     }
 }
 
+/// The size of the game's window. A headless Godot makes it 64 by 64.
+fn window_size() -> Vector2i {
+    let setting = |name: String| {
+        let value = ProjectSettings::singleton().get_setting(&format!("display/window/size/{name}"));
+        value.try_to::<i32>().ok().filter(|pixels| *pixels > 0)
+    };
+    let side =
+        |side| setting(format!("window_{side}_override")).or_else(|| setting(format!("viewport_{side}")));
+    Vector2i::new(side("width").unwrap_or_default(), side("height").unwrap_or_default())
+}
+
 /// Puts the test's file in the tree as a main scene would be, and returns the behaviour that has the test.
 fn stage(file: &str, node: &str) -> Option<Gd<LunyBehaviour>> {
     let mut tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
     let mut root = tree.get_root()?;
+    // The root asks the display for its size as it enters the tree, which is after this and before the scene.
+    let resize = root.callable("set_size").bind(&[window_size().to_variant()]);
+    root.connect("tree_entered", &resize);
     let mut show = |scene: &Gd<Node>| {
         root.add_child(scene);
         tree.set_current_scene(scene);

@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 use super::values::{from_variant, type_named};
 use super::{GodotEngine, handles, raw};
 
+/// The metadata that marks an input event as one that Luny sent.
+pub(crate) const SIMULATED: &str = "luny_simulated";
+
 pub(super) fn singleton(root: &Gd<Node>, name: &Text) -> EngineResult<Value> {
     let engine = Engine::singleton();
     if engine.has_singleton(handles::name(name)) {
@@ -128,5 +131,16 @@ impl InputMap for GodotEngine {
 
     fn dead_zone(&self, action: &Text) -> f32 {
         classes::InputMap::singleton().action_get_deadzone(handles::name(action))
+    }
+
+    fn announce_action(&self, action: &Text, strength: f32) {
+        let mut event = classes::InputEventAction::new_gd();
+        event.set_action(handles::name(action));
+        event.set_pressed(strength > 0.0 && strength >= self.dead_zone(action));
+        event.set_strength(strength);
+        event.set_meta(SIMULATED, &true.to_variant());
+        // Where input is not accumulated, this runs the game's handlers at once.
+        classes::Input::singleton().parse_input_event(&event);
+        self.touch();
     }
 }

@@ -22,6 +22,7 @@ pub(crate) mod values;
 
 use std::cell::{Cell, RefCell};
 
+pub(crate) use globals::SIMULATED;
 use godot::prelude::*;
 use luny_core::ObjectId;
 use rustc_hash::FxHashSet;

@@ -15,7 +15,7 @@ use luny_core::Text;
 use luny_core::input::{Beat, Device, InputService, Source};
 use rustc_hash::FxHashMap;
 
-use crate::engine::handles;
+use crate::engine::{SIMULATED, handles};
 
 const ACTION_PRESS: Source = Source { device: Device::Code, code: 0 };
 
@@ -68,7 +68,7 @@ impl InputFeed {
             if raw > 0.0 {
                 watch.fed_until = Some(Engine::singleton().get_physics_frames() + 1);
             }
-            if !event.is_echo() {
+            if !event.is_echo() && !event.has_meta(SIMULATED) {
                 self.hold(&action, source, (raw > 0.0).then_some(event));
                 match event.clone().try_cast::<InputEventAction>() {
                     Ok(event) if raw > 0.0 => service.press(&action, source, event.get_strength()),

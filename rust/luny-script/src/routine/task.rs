@@ -3,7 +3,7 @@
 use super::Routine;
 use crate::run::Step;
 use crate::runner::Flags;
-use crate::{Outcome, PartId, Run, Site, Span};
+use crate::{Fault, Outcome, PartId, Run, Site, Span};
 
 /// How a task's tick went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +80,11 @@ impl TaskCode {
             run.instance.record_status(self.index, Some(status));
         }
         status
+    }
+
+    /// Reports a fault at this task's place in the script.
+    pub fn report(&self, run: &Run, fault: Fault) {
+        run.report(self.site, fault);
     }
 
     /// Interrupts it, if it is under way.

@@ -168,8 +168,11 @@ impl<'a> Run<'a> {
         self.game.note(self.instance, site, text);
     }
 
-    /// Ends the test that is running, unless it has an outcome already.
-    pub fn finish_test(&self, outcome: Result<(), String>) {
-        self.instance.rare().test_outcome.borrow_mut().get_or_insert(outcome);
+    /// Ends the test that is running, unless it has an outcome already. Says whether this ended it.
+    pub fn finish_test(&self, outcome: Result<(), String>) -> bool {
+        let mut kept = self.instance.rare().test_outcome.borrow_mut();
+        let is_first = kept.is_none();
+        kept.get_or_insert(outcome);
+        is_first
     }
 }

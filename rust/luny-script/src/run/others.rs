@@ -141,6 +141,7 @@ impl Run<'_> {
     /// Holds an action down with a strength from 0 to 1, as a device that every behaviour hears.
     pub fn simulate_input(&self, action: &Text, strength: f32) {
         self.game.input.feed(action, Source { device: Device::Test, code: 0 }, strength);
+        self.engine().announce_action(action, strength);
     }
 
     /// The globals that are marked as saved, by name, as JSON text can hold them.
