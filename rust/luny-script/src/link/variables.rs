@@ -10,7 +10,7 @@ use super::{Code, Linker};
 use crate::ir::VariableName;
 use crate::run::Step;
 use crate::runner::Global;
-use crate::{Diagnostic, Export, Expr, Literal, Name, Run, Slot, SlotType, Span, Steps, Trigger};
+use crate::{Diagnostic, Export, Expr, Literal, Name, Operand, Run, Slot, SlotType, Span, Steps, Trigger};
 
 /// What a declaration says about a variable.
 #[derive(Clone)]
@@ -148,8 +148,16 @@ impl Linker<'_> {
         });
     }
 
+    /// Folds with the optimiser off too, because a constant first value is there earlier than a computed one.
+    fn first_value(&mut self, first: &Expr) -> Operand<Value> {
+        let optimises = std::mem::replace(&mut self.optimises, true);
+        let first = self.operand(first);
+        self.optimises = optimises;
+        first
+    }
+
     fn define_global(&mut self, name: &Name, first: &Expr) {
-        let (global, first) = (self.global(name), self.operand::<Value>(first));
+        let (global, first) = (self.global(name), self.first_value(first));
         if let Some(constant) = first.constant() {
             global.first.borrow_mut().get_or_insert_with(|| constant.clone());
             global.set_if_unset(constant.clone());
@@ -164,9 +172,7 @@ impl Linker<'_> {
     }
 
     fn define_first(&mut self, name: &Name, first: &Expr, is_constant: bool) {
-        let optimises = std::mem::replace(&mut self.optimises, true);
-        let first = self.operand::<Value>(first);
-        self.optimises = optimises;
+        let first = self.first_value(first);
         let info = self.variable(name);
         let is_repeat = info.is_constant == is_constant
             && info.first.is_some()
