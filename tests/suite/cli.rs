@@ -14,6 +14,18 @@ fn imported(project: Project) -> Project {
     project
 }
 
+/// A scene of `nodes` whose root has a behaviour with `script`.
+fn scene(script: &str, nodes: &str) -> String {
+    format!(
+        r#"[gd_scene format=3]
+[ext_resource type="LunyScript" path="res://{script}" id="1"]
+{nodes}
+[node name="Brain" type="LunyBehaviour" parent="."]
+luny_script = ExtResource("1")
+"#
+    )
+}
+
 fn fresh_clone(fixture: &str) -> Project {
     let project = Project::fixture(fixture);
     fs::remove_dir_all(project.path(".godot")).unwrap();
@@ -122,15 +134,7 @@ fn every_way_to_fail_is_reported_with_its_reason() {
 #[test]
 fn a_test_has_the_games_window_and_its_presses_reach_godot_once() {
     let project = imported(Project::empty());
-    project.write(
-        "test_menu.tscn",
-        r#"[gd_scene format=3]
-[ext_resource type="LunyScript" path="res://menu.luny" id="1"]
-[node name="Play" type="Button"]
-[node name="Brain" type="LunyBehaviour" parent="."]
-luny_script = ExtResource("1")
-"#,
-    );
+    project.write("test_menu.tscn", scene("menu.luny", r#"[node name="Play" type="Button"]"#));
     project.write(
         "menu.luny",
         r#"var clicks = 0; var presses = 0
@@ -187,16 +191,9 @@ fn stray_tests_and_unknown_sounds_are_warned_of_and_deleted_files_are_not() {
     project.write("player_test.luny", "Test(\"lost\").Run(Wait(1).Frames())");
     project.write("staged.luny", "Test(\"found\").Run(Wait(1).Frames())");
     project.write("sounds.luny", "On.Ready(Audio.Play(\"Horn\"), Audio.Play(\"Hron\"))");
-    project.write(
-        "test_stage.tscn",
-        r#"[gd_scene format=3]
-[ext_resource type="LunyScript" path="res://staged.luny" id="1"]
-[node name="Top" type="Node"]
-[node name="Horn" type="AudioStreamPlayer" parent="."]
-[node name="Brain" type="LunyBehaviour" parent="."]
-luny_script = ExtResource("1")
-"#,
-    );
+    let nodes = r#"[node name="Top" type="Node"]
+[node name="Horn" type="AudioStreamPlayer" parent="."]"#;
+    project.write("test_stage.tscn", scene("staged.luny", nodes));
     let stray = "player_test.luny:1:1: warning: the test \"lost\" never runs";
     let sound = "sounds.luny:1:41: warning: there is no sound \"Hron\"";
     for (command, starts) in [

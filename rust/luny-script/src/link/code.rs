@@ -110,10 +110,16 @@ impl Linker<'_> {
 
     /// Links a value, and gives it if the build can know it.
     pub fn constant(&mut self, value: &Expr) -> Option<Value> {
-        let optimises = std::mem::replace(&mut self.optimises, true);
-        let code = self.code(value);
-        self.optimises = optimises;
+        let code = self.folding(|linker| linker.code(value));
         if let Code::Constant(constant) = code { Some(constant) } else { None }
+    }
+
+    /// Links with constants folded even if the optimiser is off, for where being constant changes the meaning.
+    pub(super) fn folding<T>(&mut self, link: impl FnOnce(&mut Self) -> T) -> T {
+        let optimises = std::mem::replace(&mut self.optimises, true);
+        let linked = link(self);
+        self.optimises = optimises;
+        linked
     }
 
     /// Links actions.

@@ -150,10 +150,7 @@ impl Linker<'_> {
 
     /// Folds with the optimiser off too, because a constant first value is there earlier than a computed one.
     fn first_value(&mut self, first: &Expr) -> Operand<Value> {
-        let optimises = std::mem::replace(&mut self.optimises, true);
-        let first = self.operand(first);
-        self.optimises = optimises;
-        first
+        self.folding(|linker| linker.operand(first))
     }
 
     fn define_global(&mut self, name: &Name, first: &Expr) {
