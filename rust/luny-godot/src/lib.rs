@@ -22,6 +22,8 @@ mod debug;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;
+#[cfg(feature = "entry")]
+mod entry;
 mod json;
 mod logging;
 mod module;

@@ -61,19 +61,3 @@ fn allow_docs_in_exports() {
         unsafe { env::set_var(SUPPRESSED, format!("RegisterDocsInExport,{others}")) };
     }
 }
-
-#[cfg(feature = "entry")]
-struct Addon;
-
-// SAFETY: Luny keeps to gdext's rules for objects, and runs scripts on the main thread alone.
-#[cfg(feature = "entry")]
-#[gdextension(entry_symbol = luny_init)]
-unsafe impl ExtensionLibrary for Addon {
-    fn on_stage_init(stage: InitStage) {
-        on_stage_init(stage);
-    }
-
-    fn on_stage_deinit(stage: InitStage) {
-        on_stage_deinit(stage);
-    }
-}

@@ -20,6 +20,12 @@ use crate::script::{self, LunyScript};
 type This = Gd<LunyBehaviour>;
 type Errand = Box<dyn FnOnce(&Runtime) + Send>;
 
+/// The notifications that [`LunyBehaviour::notice`] acts on. It may not be given any other.
+pub(super) const HEEDED: [NodeNotification; 10] = {
+    use NodeNotification::*;
+    [PARENTED, ENTER_TREE, POST_ENTER_TREE, READY, PAUSED, UNPAUSED, DISABLED, ENABLED, EXIT_TREE, PREDELETE]
+};
+
 /// What other threads have left for the main one.
 static ERRANDS: Mutex<Vec<Errand>> = Mutex::new(Vec::new());
 
