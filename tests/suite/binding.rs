@@ -32,6 +32,7 @@ fn variables_and_values() {
 #[test]
 fn crowds() {
     run("crowds.gd", &[]);
+    run("hunts.gd", &[]);
 }
 
 #[test]

@@ -97,7 +97,9 @@ blocks! {
         }
         /// The distance in the world to an object or a point. To a missing object it is the largest number.
         "DistanceTo" fn distance_to(&self, target: Expr) -> Expr {
-            measured(self, target, |way| way.map_or(f64::MAX, |way| spot::length(way).into()))
+            let distance = measured(self, target.clone(), |way| way.map_or(f64::MAX, |way| spot::length(way).into()));
+            let between = |from, to| spot::length(spot::offset(from, to)).into();
+            if self.is_host() { distance.known_as_measure(target, between) } else { distance }
         }
         /// The direction in the world to an object or a point, of length 1. To a missing object it is null.
         "DirectionTo" fn direction_to(&self, target: Expr) -> Expr {

@@ -29,6 +29,8 @@ pub use ir::{
     Values, Variable,
 };
 pub use link::{Callback, Definition, InputId, Linker, PartId, Trigger};
+#[doc(hidden)]
+pub use link::{Columns, Mask};
 pub use literal::Literal;
 #[doc(hidden)]
 pub use luny_core;
@@ -38,7 +40,7 @@ pub use run::{
     Arguments, Fault, Field, FromValue, IntoValue, Operand, Outcome, Rounds, Run, Scope, Site, Slot, Steps,
 };
 #[doc(hidden)]
-pub use run::{Crowd, Sweep};
+pub use run::{Crowd, Sweep, Swept};
 pub use runner::{Activity, Behaviour, GameEvent, ScriptRunner, ScriptTime, Setup};
 pub use script::Script;
 pub use snapshot::StateError;

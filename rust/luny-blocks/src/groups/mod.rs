@@ -27,7 +27,9 @@ blocks! {
     "Groups":
     impl GroupBlocks for Get {
         /// The first member of a group in tree order, or null.
-        "First" fn first(&self, group: Expr) -> Expr { queried(group, |index, run, _| Ok(index.first(run))) }
+        "First" fn first(&self, group: Expr) -> Expr {
+            queried(group.clone(), |index, run, _| Ok(index.first(run))).known_as_shared(group)
+        }
         /// The member of a group that is nearest to the host, or null. It is never the host itself.
         "Nearest" fn nearest(&self, group: Expr) -> Expr {
             queried(group, |index, run, _| match spot::host_position(run) {

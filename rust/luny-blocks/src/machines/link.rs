@@ -187,7 +187,7 @@ impl Builder<'_> {
     fn link_state(&mut self, linker: &mut Linker, state: &State, index: usize) {
         let key = self.states[index].key.clone();
         for (moment, actions) in &state.handlers {
-            self.states[index].handlers[*moment as usize].push(linker.steps(actions));
+            self.states[index].handlers[*moment as usize].push(linker.handler(actions));
         }
         let tasks = state.tasks.as_ref();
         self.states[index].errand =
@@ -216,7 +216,7 @@ impl Builder<'_> {
 
     fn link_test(&self, linker: &mut Linker, cause: &Cause, target: &Name, standing: Option<Field>) -> Test {
         match cause {
-            Cause::Condition(condition) => Test::Condition(linker.operand(condition)),
+            Cause::Condition(condition) => Test::Condition(linker.operand(condition), condition.clone()),
             Cause::Done => Test::Done,
             Cause::Time(duration) => Test::Time(
                 duration.link(linker, self.routine),

@@ -1,5 +1,6 @@
 //! State machines: how they are written.
 
+mod columns;
 mod link;
 mod running;
 

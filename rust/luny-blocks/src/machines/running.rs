@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use luny_core::Text;
 use luny_core::input::Beat;
-use luny_script::{Field, Name, Operand, PartId, Routine, RoutineBody, Run, Site, Slot, Steps};
+use luny_script::{
+    Columns, Expr, Field, Name, Operand, PartId, Routine, RoutineBody, Run, Site, Slot, Steps,
+};
 
 use super::Moment;
 use crate::duration::Length;
 use crate::routines::Errand;
 
 pub(super) enum Test {
-    Condition(Operand<bool>),
+    Condition(Operand<bool>, Expr),
     /// With the deadline, which is zero until it has been read.
     Time(Length, Field),
     /// With an event's value and sender.
@@ -38,7 +40,7 @@ pub(super) struct StateCode {
     name: Text,
     pub key: String,
     part: PartId,
-    parent: Option<usize>,
+    pub parent: Option<usize>,
     /// Zero or one of the constants below.
     pub standing: Field,
     has_history: bool,
@@ -214,7 +216,7 @@ impl Running {
     #[inline]
     fn is_open(&self, run: &Run, edge: &Edge, state: &StateCode, is_for_any: bool) -> bool {
         match &edge.test {
-            Test::Condition(condition) => {
+            Test::Condition(condition, _) => {
                 Routine::stay_awake(run, Beat::Frame);
                 !(is_for_any && self.is_active(run, edge.target))
                     && run.guard(edge.site, || condition.get(run)).unwrap_or(false)
@@ -298,6 +300,10 @@ impl RoutineBody for SharedMachine {
             }
             level = &state.inner;
         }
+    }
+
+    fn compile(&self, columns: &mut Columns, beat: Beat) -> Option<()> {
+        self.0.compile(columns, beat)
     }
 
     fn clean_up(&self, run: &Run) {

@@ -2,8 +2,8 @@
 
 use luny_core::input::Beat;
 use luny_script::{
-    Clock, Family, Fault, Field, Linker, Operand, Outcome, PartId, Routine, RoutineBody, RoutineState, Run,
-    Site, Status, Steps, TaskCode, Tasks,
+    Clock, Columns, Family, Fault, Field, Linker, Operand, Outcome, PartId, Routine, RoutineBody,
+    RoutineState, Run, Site, Status, Steps, TaskCode, Tasks,
 };
 use rustc_hash::FxHashMap;
 
@@ -232,6 +232,23 @@ impl RoutineBody for Body {
             }
             _ => self.take_turn(run, beat),
         }
+    }
+
+    fn compile(&self, columns: &mut Columns, beat: Beat) -> Option<()> {
+        let Draft { timing, gates, each, errand, ramps, .. } = &self.parts;
+        if !gates.is_empty() || ramps.is_some() || errand.is_some() && beat == Beat::Frame {
+            return None;
+        }
+        for steps in &each[beat as usize] {
+            columns.stay_awake();
+            columns.steps(steps)?;
+        }
+        let Some(timing) = timing else { return Some(()) };
+        let is_due = match timing.length.clock.unit().beat() == beat {
+            true => columns.has_reached(timing.length.clock, timing.due)?,
+            false => columns.field_is(timing.due, |due| due == 0.0)?,
+        };
+        columns.refuse_if(is_due)
     }
 
     fn clean_up(&self, run: &Run) {

@@ -64,7 +64,7 @@ impl Clauses {
 
     fn each(&self, beat: Beat, actions: Actions) -> Declared {
         self.and(move |linker, routine| {
-            let steps = linker.steps(&actions);
+            let steps = linker.handler(&actions);
             draft(linker, routine).each[beat as usize].push(steps);
         })
     }

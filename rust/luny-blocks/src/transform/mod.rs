@@ -9,7 +9,7 @@ use glam::Vec3;
 use luny_core::engine::{Rotation, Space, Target};
 use luny_core::{Point, Value};
 use luny_script::{Action, Expr, FromValue, Outcome, Place, Run, Sweep, Task, blocks, kinds};
-use motion::{Movement, Owner, Pursuit, angles, as_rotation, face, finite, place, turn};
+use motion::{Movement, Owner, Pursuit, angles, as_rotation, face, finite, place, towards, turn};
 
 use crate::spot::Spot;
 
@@ -136,11 +136,12 @@ blocks! {
 
         /// Moves towards an object or a world point at `speed` per second, and never past it.
         "MoveTowards" fn move_towards(&self, target: Expr, speed: Expr) -> Action {
-            let parts = [self.0.clone(), target, speed];
-            Action::linked(move |linker| {
+            let parts = [self.0.clone(), target.clone(), speed.clone()];
+            let action = Action::linked(move |linker| {
                 let pursuit = Pursuit::link(linker, &parts);
                 move |run| pursuit.step(run).map(|_| ())
-            })
+            });
+            if self.0.is_host() { action.known_as_travel([target, speed], towards) } else { action }
         }
 
         /// A task that moves towards an object or a world point until it is there. It fails if the object is missing.

@@ -7,7 +7,7 @@ use luny_core::engine::{Engine, HostId, Presence, Rotation, Shift, Space, Target
 use luny_core::input::Beat;
 use luny_core::{ObjectId, Point, Value};
 use luny_script::{
-    Crowd, Expr, Fault, FromValue, Job, Linker, Need, Operand, Outcome, Routine, Run, Status, Sweep,
+    Crowd, Expr, Fault, FromValue, Job, Linker, Need, Operand, Outcome, Routine, Run, Status, Sweep, Swept,
 };
 
 use crate::spot::Spot;
@@ -167,11 +167,19 @@ impl Sweep for Movement {
         shifts.truncate(count);
     }
 
-    fn apply(&self, engine: &dyn Engine) -> usize {
+    fn apply(&self, engine: &dyn Engine) -> Swept {
         let shifts = self.shifts.take();
         let done = engine.translate(&shifts);
         self.shifts.replace(shifts);
-        done
+        Swept { done, goes_on: false }
+    }
+}
+
+#[inline(always)]
+pub(super) fn towards(from: Point, goal: Point, reach: f64) -> Point {
+    match from {
+        Point::Flat(from) => Point::Flat(from.move_towards(goal.flat(), reach as f32)),
+        Point::Solid(from) => Point::Solid(from.move_towards(goal.solid(), reach as f32)),
     }
 }
 
@@ -189,15 +197,12 @@ impl Pursuit {
     /// Takes one step. Fails if either side is missing.
     #[inline(always)]
     pub fn step(&self, run: &Run) -> Outcome<Status> {
-        let (goal, reach) = (self.goal.get(run)?, (self.speed.get(run)? * run.delta()) as f32);
+        let (goal, reach) = (self.goal.get(run)?, self.speed.get(run)? * run.delta());
         let Some(goal) = goal.position(run) else { return Ok(Status::Failure) };
         let Some((target, from)) = self.owner.position(run, Space::World)? else {
             return Ok(Status::Failure);
         };
-        let to = match from {
-            Point::Flat(from) => Point::Flat(from.move_towards(goal.flat(), reach)),
-            Point::Solid(from) => Point::Solid(from.move_towards(goal.solid(), reach)),
-        };
+        let to = towards(from, goal, reach);
         place(run, target, Space::World, to)?;
         Ok(if to == goal.like(from) { Status::Success } else { Status::Running })
     }

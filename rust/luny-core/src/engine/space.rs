@@ -75,6 +75,24 @@ pub trait Transforms {
     fn translate(&self, _shifts: &[Shift]) -> usize {
         0
     }
+
+    /// Reads the world positions of `hosts`, which are different nodes, and returns for how many it did. It stops
+    /// before one whose moving could move another of them or one of `watched`. An engine can leave this out.
+    #[doc(hidden)]
+    fn survey(&self, _hosts: &[HostId], _watched: &[ObjectId], _positions: &mut [Point]) -> usize {
+        0
+    }
+
+    /// Sets the world positions of hosts of the latest survey in order, and returns for how many it did. It stops
+    /// before one that would not then be there, and wherever the game's own code could run.
+    #[doc(hidden)]
+    fn place_surveyed(&self, _moves: &[(HostId, Point)]) -> usize {
+        0
+    }
+
+    /// A hint that the transform of `host` may be used next.
+    #[doc(hidden)]
+    fn expect_host(&self, _host: HostId) {}
 }
 
 /// Another collision object that touches or overlaps the one asked about.

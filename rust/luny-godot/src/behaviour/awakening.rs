@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::life::Attached;
-use crate::engine::handles::{self, id_of};
+use crate::engine::handles::id_of;
+use crate::engine::raw;
 use crate::runtime::Runtime;
 
 /// The behaviours that wait for their hosts. An index that has been reused does no harm: each way of waking checks.
@@ -84,7 +85,7 @@ pub(super) fn arrive(it: &Attached) {
 
 fn tree_changed(runtime: &Runtime) {
     let is_due = |id: HostId| {
-        runtime.engine.hosts.host(id).and_then(handles::get::<Node>).is_none_or(|host| host.is_node_ready())
+        runtime.engine.hosts.host(id).and_then(raw::node).is_none_or(|host| host.is_node_ready())
     };
     // Taken out first, so that a spawn in one's Awake does not wake the next in the middle of it.
     let due: SmallVec<[_; 4]> =

@@ -14,7 +14,7 @@ use luny_core::engine::{HostId, Rotation, Shift};
 use luny_core::{ObjectId, Point};
 
 use super::handles::{vec2, vec3};
-use super::raw::{self, ObjectPointer};
+use super::raw::{self, ObjectPointer, class_tag};
 
 type Bind = sys::GDExtensionMethodBindPtr;
 type PointerCall = unsafe extern "C" fn(
@@ -69,6 +69,7 @@ struct Class {
     parts: [[Bind; 2]; 3],
     rotation: [Bind; 2],
     hears_its_moves: Bind,
+    is_top_level: Bind,
 }
 
 impl Class {
@@ -81,6 +82,7 @@ impl Class {
             kind,
             tag: class_tag(name),
             hears_its_moves: bind(name, "is_local_transform_notification_enabled", QUESTION),
+            is_top_level: bind(name, "is_set_as_top_level", QUESTION),
             parts: [
                 accessors("position", position),
                 accessors("global_position", position),
@@ -89,11 +91,6 @@ impl Class {
             rotation: accessors("rotation", rotation),
         }
     }
-}
-
-fn class_tag(class: &str) -> *mut c_void {
-    // SAFETY: the name outlives the call.
-    unsafe { interface_fn!(classdb_get_class_tag)(StringName::from(class).string_sys()) }
 }
 
 fn bind(class: &str, method: &str, hash: i64) -> Bind {
@@ -109,12 +106,13 @@ fn bind(class: &str, method: &str, hash: i64) -> Bind {
 pub(super) struct Binds {
     /// By [`HostId`]. A host is here only while its behaviour is in the tree, and so is alive.
     hosts: RefCell<Vec<Option<Placed>>>,
+    /// The address of each one's parent, which cannot change while it is in the tree.
+    parents: RefCell<Vec<usize>>,
     call: PointerCall,
     classes: [Class; 3],
     parent_in_3d: Bind,
     world_transform_in_3d: Bind,
     parent: Bind,
-    is_top_level: Bind,
     world_transform_in_2d: Bind,
     canvas_item: *mut c_void,
     is_inside_tree: Bind,
@@ -128,6 +126,7 @@ impl Binds {
         let angle = [1_740_695_150, 373_806_689];
         Self {
             hosts: RefCell::default(),
+            parents: RefCell::default(),
             call: interface_fn!(object_method_bind_ptrcall),
             classes: [
                 Class::new(Kind::Node2D, "Node2D", flat, flat, angle),
@@ -137,7 +136,6 @@ impl Binds {
             parent_in_3d: bind("Node3D", "get_parent_node_3d", 151_077_316),
             world_transform_in_3d: bind("Node3D", "get_global_transform", 3_229_777_777),
             parent: bind("Node", "get_parent", 3_160_264_692),
-            is_top_level: bind("CanvasItem", "is_set_as_top_level", QUESTION),
             world_transform_in_2d: bind("CanvasItem", "get_global_transform", 3_814_499_831),
             canvas_item: class_tag("CanvasItem"),
             is_inside_tree: bind("Node", "is_inside_tree", QUESTION),
@@ -148,11 +146,14 @@ impl Binds {
 
     /// Remembers or forgets where a host is. It must be forgotten before it is freed.
     pub fn hold(&self, HostId(index): HostId, host: Option<ObjectId>) {
-        let (index, mut hosts) = (index as usize, self.hosts.borrow_mut());
+        let (index, mut hosts, mut parents) =
+            (index as usize, self.hosts.borrow_mut(), self.parents.borrow_mut());
         if hosts.len() <= index {
             hosts.resize(index + 1, None);
+            parents.resize(index + 1, 0);
         }
         hosts[index] = host.and_then(|host| self.object(host));
+        parents[index] = hosts[index].and_then(|node| self.lineage(node).nth(1)).unwrap_or(0);
     }
 
     pub fn forget_hosts(&self) {
@@ -163,6 +164,20 @@ impl Binds {
     #[inline]
     pub fn host(&self, HostId(index): HostId) -> Option<Placed> {
         *self.hosts.borrow().get(index as usize)?
+    }
+
+    /// What is equal for hosts of one parent and one class. A `Control` has none.
+    #[inline]
+    pub fn family(&self, host: HostId) -> Option<(usize, bool)> {
+        let node = self.host(host).filter(|node| node.kind != Kind::Control)?;
+        Some((self.parents.borrow()[host.0 as usize], node.is_node_2d()))
+    }
+
+    /// The addresses of a node and its ancestors. Use them up before calling anything else.
+    pub fn lineage(&self, node: Placed) -> impl Iterator<Item = usize> {
+        // SAFETY: each is a live node, and the method is every node's and gives one or null.
+        let parent = |node: &ObjectPointer| unsafe { self.get(self.parent, *node) };
+        std::iter::successors(Some(node.pointer), parent).map(|node| node.addr().get())
     }
 
     /// Any object that is alive and has a transform.
@@ -199,6 +214,12 @@ impl Binds {
         unsafe { self.get(self.is_inside_tree, node.pointer) }
     }
 
+    #[inline]
+    pub fn is_top_level(&self, node: Placed) -> bool {
+        // SAFETY: the method is of the node's class and gives a bool.
+        unsafe { self.get(self.classes[node.kind as usize].is_top_level, node.pointer) }
+    }
+
     /// Whether writing its transform can run the game's code or change other nodes.
     #[inline]
     pub fn reacts_to_moves(&self, node: Placed) -> bool {
@@ -222,7 +243,7 @@ impl Binds {
     #[inline]
     pub fn set_part(&self, node: Placed, part: Part, value: Point) {
         let (part, value) = match (node.kind, part) {
-            (Kind::Node3D, Part::WorldPosition) => match self.in_parent_space(node, value.solid()) {
+            (Kind::Node3D, Part::WorldPosition) => match self.parent_space(node)(value.solid()) {
                 Some(local) => (Part::Position, Point::Solid(local)),
                 None => return,
             },
@@ -244,9 +265,8 @@ impl Binds {
     pub fn frame_in_2d(&self, node: Placed, known: Option<usize>) -> (usize, Option<Affine2>) {
         // SAFETY: the node is a `Node2D` in the tree, so its parent is alive; the cast checks the parent's class.
         unsafe {
-            let is_top_level: bool = self.get(self.is_top_level, node.pointer);
             let parent: Option<ObjectPointer> =
-                if is_top_level { None } else { self.get(self.parent, node.pointer) };
+                if self.is_top_level(node) { None } else { self.get(self.parent, node.pointer) };
             let address = parent.map_or(0, |parent| parent.addr().get());
             if known == Some(address) {
                 return (address, None);
@@ -283,20 +303,25 @@ impl Binds {
         .is_some()
     }
 
+    /// Takes world positions into the space of a `Node3D`'s own.
+    ///
     /// `Node3D.set_global_position` rebuilds the whole transform: rotation and scale drift, and under a parent
     /// of zero scale become NaN.
-    fn in_parent_space(&self, node: Placed, world: Vec3) -> Option<Vec3> {
+    #[inline]
+    pub fn parent_space(&self, node: Placed) -> impl Fn(Vec3) -> Option<Vec3> + use<> {
         // SAFETY: the node is a `Node3D` in the tree, and so is the parent that it gives, if it gives one.
         let frame: Transform3D = match unsafe { self.get(self.parent_in_3d, node.pointer) } {
             Some(parent) => unsafe { self.get(self.world_transform_in_3d, parent) },
-            None => return Some(world),
+            None => Transform3D::IDENTITY,
         };
-        let (rows, offset) = (frame.basis.rows.map(vec3), world - vec3(frame.origin));
+        let rows = frame.basis.rows.map(vec3);
         let basis = Mat3::from_cols(rows[0], rows[1], rows[2]).transpose();
-        if basis == Mat3::IDENTITY {
-            return Some(offset);
+        let inverse =
+            (basis != Mat3::IDENTITY).then(|| basis.determinant().is_normal().then(|| basis.inverse()));
+        move |world| match inverse {
+            None => Some(world - vec3(frame.origin)),
+            Some(inverse) => Some(inverse? * (world - vec3(frame.origin))).filter(|local| local.is_finite()),
         }
-        basis.determinant().is_normal().then(|| basis.inverse() * offset).filter(|local| local.is_finite())
     }
 
     #[inline]

@@ -104,7 +104,7 @@ impl Hosts {
     }
 
     pub(crate) fn node(&self, id: HostId) -> Option<Gd<Node>> {
-        handles::get(self.with(id, |slot| slot.node)?)
+        raw::node(self.with(id, |slot| slot.node)?)
     }
 
     pub(crate) fn host(&self, id: HostId) -> Option<ObjectId> {
@@ -151,14 +151,12 @@ impl GodotEngine {
         self.hosts.with(id, |slot| slot.is_inside = false);
         farewell();
         let kept =
-            self.hosts.host(id).and_then(handles::get::<Node>).filter(|host| host.is_inside_tree()).map(
-                |host| Kept {
-                    position: self.position(Target::Host(id), Space::World),
-                    parent: host.get_parent().as_ref().map(id_of),
-                    spawn_parent: id_of(&self.spawn_parent_for(&host)),
-                    forward: transforms::forward_of(host),
-                },
-            );
+            self.hosts.host(id).and_then(raw::node).filter(|host| host.is_inside_tree()).map(|host| Kept {
+                position: self.position(Target::Host(id), Space::World),
+                parent: host.get_parent().as_ref().map(id_of),
+                spawn_parent: id_of(&self.spawn_parent_for(&host)),
+                forward: transforms::forward_of(host),
+            });
         self.hosts.with(id, |slot| slot.kept = kept.map(Box::new));
         self.binds.hold(id, None);
     }
@@ -177,6 +175,10 @@ impl GodotEngine {
             self.binds.hold(id, None);
             self.hosts.vacant.borrow_mut().push(id);
         }
+    }
+
+    fn is_heard(&self, id: HostId, signal: &StringName) -> bool {
+        self.hosts.with(id, |slot| slot.node).is_some_and(|node| self.binds.has_connections(node, signal))
     }
 
     fn emit(&self, id: HostId, signal: &StringName, arguments: &[Variant]) {
@@ -213,7 +215,7 @@ impl Behaviours for GodotEngine {
         }
         let is_ending =
             || self.spawning.is_quitting() || self.hosts.with(id, |slot| slot.is_ending) == Some(true);
-        if event == Lifecycle::Destroyed && is_ending() {
+        if event == Lifecycle::Destroyed && is_ending() && self.is_heard(id, &self.hosts.names.destroyed) {
             self.emit(id, &self.hosts.names.destroyed, &[]);
         }
     }
@@ -224,8 +226,7 @@ impl Behaviours for GodotEngine {
 
     fn state_changed(&self, id: HostId, machine: &Text, from: &str, to: &str) {
         // Emitting ends the revision, and with it what thousands of other behaviours have looked up.
-        let node = self.hosts.with(id, |slot| slot.node);
-        if !node.is_some_and(|node| self.binds.has_connections(node, &self.hosts.names.state_changed)) {
+        if !self.is_heard(id, &self.hosts.names.state_changed) {
             return;
         }
         let (from, to) = (StringName::from(&handles::string(from)), StringName::from(&handles::string(to)));

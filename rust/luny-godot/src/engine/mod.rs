@@ -2,6 +2,7 @@
 
 mod binds;
 mod changes;
+mod crowds;
 pub(crate) mod files;
 mod foreign;
 mod globals;
@@ -11,6 +12,7 @@ mod landmarks;
 mod listeners;
 mod objects;
 mod physics;
+mod prefetch;
 mod presentation;
 pub(crate) mod raw;
 mod reflection;
@@ -35,6 +37,8 @@ pub(crate) struct GodotEngine {
     pub(crate) adapter: Cell<Option<ObjectId>>,
     revision: Cell<u64>,
     binds: binds::Binds,
+    /// Whether a host's transform has been used since the runner last announced one.
+    has_used_host: Cell<bool>,
     landmarks: landmarks::Landmarks,
     pub(crate) hosts: hosts::Hosts,
     pub(crate) spawning: spawn::Spawning,
@@ -57,6 +61,7 @@ impl GodotEngine {
             adapter: Cell::new(None),
             revision: Cell::new(0),
             binds: binds::Binds::new(),
+            has_used_host: Cell::new(false),
             landmarks: Default::default(),
             hosts: Default::default(),
             spawning: Default::default(),

@@ -1,8 +1,12 @@
 //! Variant operations that report a failure where gdext's own would panic, print or hide it.
 #![allow(unsafe_code)]
 
+use std::ffi::c_void;
 use std::ptr::NonNull;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
+use godot::meta::GodotType;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use luny_core::ObjectId;
@@ -18,6 +22,23 @@ pub(crate) type ObjectPointer = NonNull<sys::__GdextObject>;
 pub(crate) fn object_pointer(object: ObjectId) -> Option<ObjectPointer> {
     // SAFETY: Godot answers any id, with null for one that names no object.
     NonNull::new(unsafe { interface_fn!(object_get_instance_from_id)(object.0) })
+}
+
+/// The node that is alive now under this id. gdext's own cast compares class names, at ten times the cost.
+pub(crate) fn node(object: ObjectId) -> Option<Gd<Node>> {
+    static TAG: LazyLock<AtomicPtr<c_void>> = LazyLock::new(|| AtomicPtr::new(class_tag("Node")));
+    // SAFETY: the object is alive and the cast checks its class. A node has no count of references to keep.
+    unsafe {
+        let node =
+            interface_fn!(object_cast_to)(object_pointer(object)?.as_ptr(), TAG.load(Ordering::Relaxed));
+        Gd::try_from_ffi(GodotFfi::new_from_sys(NonNull::new(node)?.as_ptr().cast())).ok()
+    }
+}
+
+/// What Godot's casts know one of its own classes by.
+pub(super) fn class_tag(class: &str) -> *mut c_void {
+    // SAFETY: the name outlives the call.
+    unsafe { interface_fn!(classdb_get_class_tag)(StringName::from(class).string_sys()) }
 }
 
 /// Why Godot did not make a call.

@@ -4,12 +4,13 @@ use glam::{Vec2, Vec3};
 use godot::builtin::Side;
 use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
-use luny_core::engine::{Rotation, Shift, Space, Target, Transforms};
+use luny_core::engine::{HostId, Rotation, Shift, Space, Target, Transforms};
 use luny_core::{ObjectId, Point};
 
 use super::GodotEngine;
 use super::binds::{Part, Placed};
 use super::handles::{self, vec2, vec3, vector2, vector3};
+use super::prefetch::prefetch;
 
 /// What `Node2D` makes of a zero scale. `Node3D` would keep it, and then fail to invert its transform.
 const SMALLEST_SCALE: f32 = 1e-5;
@@ -18,9 +19,15 @@ impl GodotEngine {
     #[inline]
     fn placed(&self, target: Target) -> Option<Placed> {
         match target {
-            Target::Host(host) => self.binds.host(host).or_else(|| self.departed(target)),
+            Target::Host(host) => self.used_host(host).or_else(|| self.departed(target)),
             Target::Object(object) => self.binds.object(object),
         }
+    }
+
+    #[inline]
+    fn used_host(&self, host: HostId) -> Option<Placed> {
+        self.has_used_host.set(true);
+        self.binds.host(host)
     }
 
     #[cold]
@@ -39,7 +46,7 @@ impl GodotEngine {
     #[inline(always)]
     fn locate(&self, target: Target, space: Space) -> Option<(Placed, Part)> {
         if let Target::Host(host) = target
-            && let Some(node) = self.binds.host(host)
+            && let Some(node) = self.used_host(host)
         {
             return Some((node, if space == Space::World { Part::WorldPosition } else { Part::Position }));
         }
@@ -210,13 +217,22 @@ impl Transforms for GodotEngine {
     }
 
     fn translate(&self, shifts: &[Shift]) -> usize {
-        self.touch();
-        // A host that asked for local transform notifications runs its own script in the setter.
-        let revision = self.revision.get();
-        shifts
-            .iter()
-            .take_while(|shift| self.revision.get() == revision && self.binds.translate(shift))
-            .count()
+        self.shift_hosts(shifts)
+    }
+
+    fn survey(&self, hosts: &[HostId], watched: &[ObjectId], positions: &mut [Point]) -> usize {
+        self.survey_hosts(hosts, watched, positions)
+    }
+
+    fn place_surveyed(&self, moves: &[(HostId, Point)]) -> usize {
+        self.place_hosts(moves)
+    }
+
+    fn expect_host(&self, host: HostId) {
+        // A script may use its transform only now and then, and a wasted hint costs about half of what one saves.
+        if self.has_used_host.take() {
+            self.binds.host(host).into_iter().for_each(prefetch);
+        }
     }
 
     #[inline]

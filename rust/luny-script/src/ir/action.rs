@@ -1,8 +1,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use luny_core::Point;
+
 use super::Effect;
-use crate::link::Linker;
+use crate::link::{Linker, stride};
 use crate::run::Step;
 use crate::{Actions, Arguments, Expr, Outcome, Run, Span, Sweep};
 
@@ -75,6 +77,20 @@ impl Action {
             let (act, sweep) = link(linker);
             (linker.step(act), sweep)
         })))
+    }
+
+    /// Says that an action that was just made gives the host the world position that `step` makes of its own,
+    /// that of `goal`, and `speed` times `Time.Delta`, where both have one.
+    #[doc(hidden)]
+    pub fn known_as_travel(
+        mut self,
+        [goal, speed]: [Expr; 2],
+        step: impl Fn(Point, Point, f64) -> Point + Send + Sync + 'static,
+    ) -> Self {
+        if let Some(ActionNode::Custom(_, effect)) = Arc::get_mut(&mut self.node) {
+            *effect = Some(Effect::Travel([goal, speed], stride(step)));
+        }
+        self
     }
 
     /// The block that `choose` gives when it is linked, for picking one by what the [`Linker`] knows.

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use luny_core::{Color, Value};
+use luny_core::{Color, Point, Value};
 
 use super::{Formula, VariableName};
-use crate::link::{Code, Linker, for_columns};
+use crate::link::{Code, Linker, for_columns, gauge};
 use crate::run::Word;
 use crate::runner::Globals;
 use crate::{Arguments, BinaryOp, IntoValue, Literal, Outcome, Run, Span};
@@ -44,6 +44,23 @@ impl Expr {
             *formula = Some(known);
         }
         self
+    }
+
+    /// Says that a value that was just made is `measure` of the world positions of the host and `other`, where
+    /// both have one.
+    #[doc(hidden)]
+    pub fn known_as_measure(
+        self,
+        other: Self,
+        measure: impl Fn(Point, Point) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        self.known_as(Formula::Measure(other, gauge(measure)))
+    }
+
+    /// Says that a value that was just made is the same for all instances if `argument` is, and cannot fail.
+    #[doc(hidden)]
+    pub fn known_as_shared(self, argument: Self) -> Self {
+        self.known_as(Formula::Shared(argument))
     }
 
     /// A function of two values with a fast way for numbers. `general` takes every other pair, and must agree

@@ -37,7 +37,7 @@ pub use action::Action;
 pub(crate) use action::ActionNode;
 pub use expr::Expr;
 pub(crate) use expr::ExprNode;
-pub(crate) use formula::{Column, ColumnFunction, Effect, Formula};
+pub(crate) use formula::{Column, ColumnFunction, Effect, Formula, Gauge, Points, Stride};
 pub use operators::{BinaryOp, UnaryOp};
 pub use params::{Actions, Name, Optional, Tasks, Values};
 pub(crate) use place::VariableName;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::link::Linker;
-use crate::{Action, Actions, Span, Steps, Trigger, converts};
+use crate::{Action, Actions, Span, Trigger, converts};
 
 /// A block that adds something to the program: a handler, a variable, a timer.
 ///
@@ -24,7 +24,7 @@ impl Declaration {
     pub fn handler(trigger: Trigger, actions: impl Into<Actions>) -> Self {
         let actions = actions.into();
         Self::new(move |linker| {
-            let steps = Steps { written: Some(actions.clone()), ..linker.steps(&actions) };
+            let steps = linker.handler(&actions);
             linker.on(trigger, steps);
         })
     }

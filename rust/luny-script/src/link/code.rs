@@ -129,6 +129,12 @@ impl Linker<'_> {
         steps
     }
 
+    /// Links actions that are a whole handler, and keeps them for the columns.
+    #[doc(hidden)]
+    pub fn handler(&mut self, actions: &Actions) -> Steps {
+        Steps { written: Some(actions.clone()), ..self.steps(actions) }
+    }
+
     /// Makes steps of one closure, whose faults are reported at the block being linked.
     pub fn steps_of(&mut self, act: impl Fn(&Run) -> Outcome + 'static) -> Steps {
         Steps::of(self.step(act))

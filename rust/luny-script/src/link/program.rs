@@ -1,10 +1,12 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use luny_core::input::Beat;
+
 use super::{Handler, Handlers, Kernel, Layout, Linker, Variables};
 use crate::routine::{RoutineCode, TaskInfo};
 use crate::runner::{Binding, Globals, Stock};
-use crate::{Family, Field, Routine, Script, Span, Sweep};
+use crate::{Family, Field, Need, Routine, Script, Span, Sweep};
 
 /// A script linked for one game. All its instances share it.
 pub(crate) struct Program {
@@ -35,14 +37,14 @@ pub(crate) struct Program {
     pub stock: Stock,
     /// By beat: what does all of a phase's handlers for many instances in one go.
     pub sweeps: [Option<Rc<dyn Sweep>>; 2],
+    pub uses_transform: bool,
 }
 
-fn sweep(handlers: &[Handler], variables: &Variables) -> Option<Rc<dyn Sweep>> {
-    let written = handlers.iter().map(|handler| handler.steps.written.clone()).collect::<Option<Vec<_>>>()?;
+/// The sweep of a phase's only block, where that has one.
+fn lone_sweep(handlers: &[Handler]) -> Option<Rc<dyn Sweep>> {
     match handlers {
-        [] => None,
-        [only] if only.steps.sweep().is_some() => only.steps.sweep(),
-        _ => Some(Rc::new(Kernel::compile(&written, variables)?)),
+        [only] if only.steps.written.is_some() => only.steps.sweep(),
+        _ => None,
     }
 }
 
@@ -51,7 +53,8 @@ impl Program {
         let mut linker = Linker::new(globals, script.is_text());
         linker.optimises = optimises;
         linker.link_all(script.statements());
-        let Linker { handlers, mut layout, variables, routines: drafts, sites, deepest, .. } = linker;
+        let Linker { handlers, mut layout, variables, routines: drafts, sites, deepest, outline, .. } =
+            linker;
         let mut routines = drafts.all;
         let mut turns: Vec<Routine> = (0..routines.len() as u32).map(Routine).collect();
         turns.sort_by_key(|routine| {
@@ -63,11 +66,20 @@ impl Program {
         }
         let mut sites: Vec<_> = sites.into_iter().collect();
         sites.sort_by_key(|(_, site)| site.0);
-        let sweeps = [&handlers.update, &handlers.heartbeat]
-            .map(|phase| optimises.then(|| sweep(phase, &variables)).flatten());
+        let sweep = |beat: Beat, phase: &[Handler]| {
+            // A due instance also runs its input handlers.
+            let hears_input = beat == Beat::Frame && !handlers.input.is_empty();
+            let turns: Vec<_> =
+                turns.iter().filter(|_| !hears_input).map(|turn| &routines[turn.0 as usize]).collect();
+            lone_sweep(phase)
+                .or_else(|| Some(Rc::new(Kernel::compile(phase, &turns, beat, &variables, globals)?)))
+        };
+        let sweeps = [(Beat::Frame, &handlers.update), (Beat::Step, &handlers.heartbeat)]
+            .map(|(beat, phase)| optimises.then(|| sweep(beat, phase)).flatten());
         Self {
             script: script.clone(),
             sweeps,
+            uses_transform: outline.needs.iter().any(|(need, _)| *need == Need::Transform),
             handlers,
             wake_times: (!routines.is_empty()).then(|| [(); 3].map(|()| layout.word(0.0))),
             layout,

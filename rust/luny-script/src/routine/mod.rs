@@ -14,7 +14,7 @@ use luny_core::input::Beat;
 pub use task::{Job, Status, TaskCode};
 pub(crate) use task::{TaskInfo, TaskKind};
 
-use crate::{Callback, Field, Name, Outcome, PartId, Run, Site};
+use crate::{Callback, Columns, Field, Name, Outcome, PartId, Run, Site};
 
 /// What sort of routine something is. A phase advances them in this order, and slices among the timers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +71,12 @@ pub trait RoutineBody: 'static {
     /// It is called again only if it asks, with [`Routine::stay_awake`] or [`Clock::has_reached`], or after
     /// [`Routine::wake`]. It must also bear being called when nothing is due.
     fn advance(&self, run: &Run, beat: Beat) {}
+
+    /// The same turn for many instances at once, at a time scale of 1. `None` if it has no such form.
+    #[doc(hidden)]
+    fn compile(&self, columns: &mut Columns, beat: Beat) -> Option<()> {
+        None
+    }
 
     /// Ends the tasks and states that are under way, as it was stopped or its behaviour ends.
     fn clean_up(&self, run: &Run) {}

@@ -20,7 +20,7 @@ use luny_core::{ObjectId, Point, Text, Value};
 pub use operand::{Arguments, Operand, Steps};
 pub(crate) use operand::{Closure, Source, Step};
 pub use store::{Field, Slot};
-pub use sweep::{Crowd, Sweep};
+pub use sweep::{Crowd, Sweep, Swept};
 pub(crate) use word::{Registers, Word};
 
 use crate::BinaryOp;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use luny_core::engine::Engine;
+use luny_core::input::Beat;
 
 use crate::runner::{Game, Instance};
 use crate::{Run, Scope};
@@ -11,16 +12,32 @@ use crate::{Run, Scope};
 /// that they have to do in a phase, so nobody can tell the difference.
 pub trait Sweep: 'static {
     /// Notes what each of `crowd` needs done, up to the first for which that is not plain. It must call nothing
-    /// but [`Operand::peek`](crate::Operand::peek) and what reads the run.
+    /// that can run a handler or the game's own code.
     fn gather(&self, crowd: Crowd<'_>);
 
-    /// Does what was noted, in order, and returns for how many. The next is then visited in the usual way.
-    fn apply(&self, engine: &dyn Engine) -> usize;
+    /// Does what was noted, in order.
+    fn apply(&self, engine: &dyn Engine) -> Swept;
+
+    /// Whether it also does the turns of their routines.
+    fn advances_routines(&self) -> bool {
+        false
+    }
+}
+
+/// How far a [`Sweep`] has come in a crowd.
+#[derive(Clone, Copy, Default)]
+pub struct Swept {
+    /// For how many it is done. The next is visited in the usual way.
+    pub done: usize,
+    /// Whether to try again with those after that one.
+    pub goes_on: bool,
 }
 
 /// Up to 64 instances that are next in a phase.
+#[derive(Clone)]
 pub struct Crowd<'a> {
     pub(crate) game: &'a Game,
+    pub(crate) beat: Beat,
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) members: &'a [Option<Rc<Instance>>],
     /// A bit for each of `members` that is in the crowd.

@@ -71,6 +71,7 @@ impl Game {
         // It takes the old one's place among the host's behaviours.
         new.host.set(old.host.take());
         if let Some(siblings) = self.by_host.borrow_mut().get_mut(&new.host.get().unwrap_or(new.node)) {
+            new.meet(siblings);
             siblings
                 .iter_mut()
                 .filter(|sibling| Rc::ptr_eq(sibling, old))

@@ -184,7 +184,9 @@ impl Game {
             }
         }
         if let Some(host) = host {
-            by_host.entry(host).or_default().push(instance.clone());
+            let siblings = by_host.entry(host).or_default();
+            instance.meet(siblings);
+            siblings.push(instance.clone());
         }
     }
 }

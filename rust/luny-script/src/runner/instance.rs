@@ -59,6 +59,8 @@ impl Flags {
     pub const ARRIVING: Self = Self(1 << 23);
     /// Its own Ready handler disabled it before the engine-side script had Ready.
     pub const OWES_READY_HOOK: Self = Self(1 << 24);
+    /// Its host has had another behaviour with the same program.
+    pub const HAS_TWIN: Self = Self(1 << 25);
 
     #[inline]
     pub fn due(beat: Beat) -> Self {
@@ -161,6 +163,14 @@ impl Instance {
 
     pub fn rare(&self) -> &Rare {
         self.rare.get_or_init(Box::default)
+    }
+
+    /// Notes a twin among the behaviours of the host that it is about to join.
+    pub fn meet(&self, siblings: &[Rc<Self>]) {
+        if let Some(twin) = siblings.iter().find(|sibling| Rc::ptr_eq(&sibling.program, &self.program)) {
+            twin.set(Flags::HAS_TWIN, true);
+            self.set(Flags::HAS_TWIN, true);
+        }
     }
 
     /// Copies the flags that its group keeps as sets.

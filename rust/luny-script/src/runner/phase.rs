@@ -9,7 +9,7 @@ use super::clocks::Clocks;
 use super::group::{Bits, Group};
 use super::{Flags, Game, Instance};
 use crate::link::Handler;
-use crate::{Crowd, Run, Scope, Sweep, Unit};
+use crate::{Crowd, Run, Scope, Sweep, Swept, Unit};
 
 /// What one phase has to do in one group.
 struct Plan<'a> {
@@ -23,8 +23,9 @@ struct Plan<'a> {
     /// Whether every member that steps has work, and whether paused ones have too.
     visits_stepping: bool,
     visits_paused: bool,
-    /// Does all the work of a member that is neither due nor hooked.
+    /// Does all the work of a member that is not hooked, and not due unless it `sweeps_routines`.
     sweep: Option<&'a dyn Sweep>,
+    sweeps_routines: bool,
 }
 
 impl Plan<'_> {
@@ -40,10 +41,12 @@ impl Plan<'_> {
         with_work & bits.with(Flags::LISTENING)
     }
 
-    /// The members at the start of `left` that have only the plan's handlers to run.
+    /// The members at the start of `left` whose work the sweep can do.
     #[inline(always)]
     fn plain_run(&self, bits: Bits, left: u64) -> u64 {
-        let special = left & (bits.with(Flags::due(self.beat)) | bits.with(Flags::HOOKED));
+        let unswept =
+            if self.sweeps_routines { !bits.with(Flags::STEPPING) } else { bits.with(Flags::due(self.beat)) };
+        let special = left & (unswept | bits.with(Flags::HOOKED));
         left & !special & special.wrapping_sub(1)
     }
 }
@@ -123,7 +126,19 @@ impl Game {
         let visits_paused = has_input && runs_while_paused(input) || runs_while_paused(handlers);
         let is_all = event != Lifecycle::LateUpdate && !has_input && after.is_empty();
         let sweep = group.program.sweeps[beat as usize].as_deref().filter(|_| is_all);
-        Plan { event, beat, input, has_input, handlers, after, visits_stepping, visits_paused, sweep }
+        let sweeps_routines = sweep.is_some_and(Sweep::advances_routines);
+        Plan {
+            event,
+            beat,
+            input,
+            has_input,
+            handlers,
+            after,
+            visits_stepping,
+            visits_paused,
+            sweep,
+            sweeps_routines,
+        }
     }
 
     #[inline(never)]
@@ -151,7 +166,7 @@ impl Game {
     /// Visits those of the 64 members from `index * 64` that have work.
     #[inline(always)]
     fn run_members(&self, group: &Group, index: usize, plan: &Plan, scope: &Scope) {
-        let (mut bits, mut sweep) = (group.bits(index), plan.sweep);
+        let (mut bits, mut sweep, mut is_refused) = (group.bits(index), plan.sweep, false);
         let mut left = plan.visited(bits);
         group.has_changed.set(false);
         if sweep.is_none() {
@@ -160,15 +175,24 @@ impl Game {
         while left != 0 {
             let mut bit = left.trailing_zeros();
             group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));
-            let crowd = sweep.map_or(0, |_| plan.plain_run(bits, left));
+            let crowd = sweep.filter(|_| !is_refused).map_or(0, |_| plan.plain_run(bits, left));
             if let Some(block) = sweep.filter(|_| crowd != 0) {
-                let done = self.sweep(group, index, block, crowd, scope);
-                sweep = sweep.filter(|_| done == crowd);
+                let (done, goes_on) = self.sweep(group, index, block, plan.beat, crowd, scope);
+                is_refused = done != crowd;
+                if is_refused && !goes_on {
+                    sweep = None;
+                    group.warm(index * 64, left & !done);
+                }
                 let Some(last) = done.checked_ilog2() else { continue };
                 bit = last;
             } else if let Some(instance) = group.member(index * 64 + bit as usize) {
+                if group.program.uses_transform {
+                    let next = (left & left.wrapping_sub(1)).trailing_zeros() as usize;
+                    group.member(index * 64 + next).inspect(|next| self.engine.expect_host(next.id));
+                }
                 let is_regular = plan.event != Lifecycle::LateUpdate || bits.updated >> bit & 1 != 0;
                 self.visit(&Run::new(self, &instance, scope), group, plan, is_regular);
+                is_refused = false;
             }
             if group.has_changed.take() {
                 bits = group.bits(index);
@@ -178,13 +202,24 @@ impl Game {
         }
     }
 
-    /// Returns the members of `crowd` for which the block was done, which are the first of them.
+    /// Returns the members of `left` for which the block was done, which are the first of them, and whether to
+    /// try it again.
     #[inline(never)]
-    fn sweep(&self, group: &Group, index: usize, block: &dyn Sweep, crowd: u64, scope: &Scope) -> u64 {
-        group.peek(index * 64, |members| block.gather(Crowd { game: self, scope, members, left: crowd }));
+    fn sweep(
+        &self,
+        group: &Group,
+        index: usize,
+        block: &dyn Sweep,
+        beat: Beat,
+        left: u64,
+        scope: &Scope,
+    ) -> (u64, bool) {
+        group.peek(index * 64, |members| block.gather(Crowd { game: self, beat, scope, members, left }));
         match block.apply(self.engine.as_ref()) {
-            done if done == crowd.count_ones() as usize => crowd,
-            done => crowd ^ (0..done).fold(crowd, |left, _| left & left.wrapping_sub(1)),
+            Swept { done, .. } if done == left.count_ones() as usize => (left, true),
+            Swept { done, goes_on } => {
+                (left ^ (0..done).fold(left, |left, _| left & left.wrapping_sub(1)), goes_on)
+            }
         }
     }
 

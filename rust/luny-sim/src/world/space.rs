@@ -1,7 +1,7 @@
 //! Transforms in 2D and 3D.
 
 use glam::Affine3A;
-use luny_core::engine::{Rotation, Shift, Space, Target, Transforms};
+use luny_core::engine::{HostId, Rotation, Shift, Space, Target, Transforms};
 use luny_core::{ObjectId, Point, Vec3};
 
 use super::World;
@@ -102,6 +102,27 @@ impl Transforms for World {
                 .is_some()
         };
         shifts.iter().take_while(moves).count()
+    }
+
+    /// Only siblings in the world's own space, where a position reads back exactly as it was written.
+    fn survey(&self, hosts: &[HostId], watched: &[ObjectId], positions: &mut [Point]) -> usize {
+        let parent_of = |host: &HostId| self.read(self.host_of(*host)?, |data| data.parent)?;
+        let carries = |node: ObjectId, watched: &ObjectId| {
+            self.nodes.borrow().lineage(*watched).any(|(ancestor, _)| ancestor == node)
+        };
+        let read = |host: &HostId| {
+            let (target, node) = (Target::Host(*host), self.host_of(*host)?);
+            let is_apart =
+                parent_of(host) == parent_of(&hosts[0]) && !watched.iter().any(|it| carries(node, it));
+            let is_plain = is_apart && self.frame_of(node, target) == Affine3A::IDENTITY;
+            self.position(target, Space::World).filter(|_| is_plain)
+        };
+        positions.iter_mut().zip(hosts.iter().map_while(read)).map(|(into, read)| *into = read).count()
+    }
+
+    fn place_surveyed(&self, moves: &[(HostId, Point)]) -> usize {
+        moves.iter().for_each(|(host, to)| self.set_position(Target::Host(*host), Space::World, *to));
+        moves.len()
     }
 
     fn set_position(&self, target: Target, space: Space, position: Point) {

@@ -115,3 +115,15 @@ fn timers_and_coroutines() {
 fn events() {
     assert_steady(r#"On.Update(Self.Send("ping", 1)); On.Event("ping").Do(GVar["work"] += Event.Value)"#);
 }
+
+#[test]
+fn machines() {
+    assert_steady(
+        r#"var player = Get.First("player"); var hp = Var.Define("hp", 0)
+           On.Update(hp += Time.Delta)
+           StateMachine("ai",
+               State("chase").Update(Transform.MoveTowards(player, 300)).When(Self.DistanceTo(player) < 9).GoTo("flee"),
+               State("flee").Update(Transform.MoveTowards(player, -90)).After(.3).Seconds().GoTo("rest"),
+               State("rest").Enter(GVar["work"].Inc()).After(2).Frames().GoTo("chase"))"#,
+    );
+}

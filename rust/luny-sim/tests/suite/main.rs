@@ -3,6 +3,7 @@
 mod allocation;
 mod crowds;
 mod engine;
+mod hunts;
 mod input;
 mod modules;
 mod scenarios;

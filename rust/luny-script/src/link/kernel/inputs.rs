@@ -1,0 +1,129 @@
+//! What a kernel reads before it computes: the instances' numbers, what they share, and where things are.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use luny_core::engine::{HostId, Space, Target};
+use luny_core::{ObjectId, Point, Value};
+use smallvec::SmallVec;
+
+use super::sheet::{DUE, Lane, Mask, Sheet};
+use crate::runner::{Flags, Global};
+use crate::{Crowd, Operand, Slot, Unit};
+
+/// A crowd that looks at more objects than this has targets of its own, and is left to the closures.
+const MOST_WATCHED: usize = 4;
+
+type Watched = SmallVec<[ObjectId; MOST_WATCHED]>;
+
+/// A variable or a field of the instances.
+pub(super) struct Stored {
+    pub word: usize,
+    pub lane: Lane,
+    /// A field always holds a number.
+    pub is_variable: bool,
+    pub is_written: bool,
+}
+
+/// A number that is the same for all.
+pub(super) enum Common {
+    Global(Rc<Global>),
+    /// The game's clock, as routines see it in their turn.
+    Time(Unit),
+}
+
+/// Where an object or a point comes from.
+pub(super) enum Sight {
+    Own(Slot),
+    Global(Rc<Global>),
+    Shared(Operand<Value>),
+}
+
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub stored: Vec<Stored>,
+    pub common: Vec<(Common, Lane)>,
+    /// One for each of the sheet's columns of places, with the condition that there is no place.
+    pub sights: Vec<(Sight, Mask)>,
+}
+
+/// The members of the crowd that is in the sheet.
+pub(super) struct Rows<'a> {
+    pub words: [&'a [Cell<f64>]; 64],
+    pub hosts: [HostId; 64],
+}
+
+impl<'a> Rows<'a> {
+    pub fn new() -> Self {
+        Self { words: [&[]; 64], hosts: [HostId(0); 64] }
+    }
+}
+
+impl Inputs {
+    /// Fills the sheet with as many of the crowd as are plain, from its first on.
+    pub fn load<'a>(&self, crowd: &Crowd<'a>, sheet: &mut Sheet, rows: &mut Rows<'a>) {
+        // The second behaviour of a host must see where the first has moved it.
+        let barred = if self.sights.is_empty() { Flags::NONE } else { Flags::HAS_TWIN };
+        let (due, mut due_rows, mut count) = (Flags::due(crowd.beat), 0, 0);
+        for run in crowd.clone().take(64).take_while(|run| !run.instance.has(barred)) {
+            (rows.words[count], rows.hosts[count]) = (run.words, run.instance.id);
+            (due_rows, count) = (due_rows | u64::from(run.instance.has(due)) << count, count + 1);
+        }
+        (sheet.count, sheet.masks[DUE.0]) = (count, due_rows);
+        for Stored { word, lane, is_variable, .. } in &self.stored {
+            let (word, words) = (*word, &rows.words[..sheet.count]);
+            sheet[*lane].iter_mut().zip(words).for_each(|(number, row)| *number = row[word].get());
+            is_variable.then(|| sheet.cut_at_nan(*lane));
+        }
+        for (common, lane) in &self.common {
+            sheet[*lane].fill(match common {
+                Common::Global(global) => match *global.value.borrow() {
+                    Value::Number(number) => number,
+                    _ => f64::NAN,
+                },
+                Common::Time(unit) => crowd.game.clocks.now(*unit),
+            });
+        }
+        if !self.sights.is_empty() && sheet.count > 0 {
+            let (watched, count) = (self.look(crowd, sheet), sheet.count);
+            sheet.count = crowd.game.engine.survey(&rows.hosts[..count], &watched, &mut sheet.hosts[..count]);
+        }
+    }
+
+    /// Fills the columns of places, and returns the objects that they are of.
+    fn look(&self, crowd: &Crowd, sheet: &mut Sheet) -> Watched {
+        let (mut watched, mut positions) = (Watched::new(), [None; MOST_WATCHED]);
+        let mut locate = |value: Value| -> Option<Point> {
+            let Value::Object(object) = value else { return value.as_point() };
+            if let Some(index) = watched.iter().position(|known| *known == object) {
+                return positions[index];
+            }
+            let position = positions.get_mut(watched.len())?;
+            watched.push(object);
+            *position = crowd.game.engine.position(Target::Object(object), Space::World);
+            *position
+        };
+        for ((sight, missing), places) in self.sights.iter().zip(&mut sheet.places) {
+            let missing = &mut sheet.masks[missing.0];
+            *missing = 0;
+            let shared = match sight {
+                Sight::Own(slot) => {
+                    for (row, run) in crowd.clone().take(sheet.count).enumerate() {
+                        match locate(slot.get(&run)) {
+                            Some(place) => places[row] = place,
+                            None => *missing |= 1 << row,
+                        }
+                    }
+                    continue;
+                }
+                Sight::Global(global) => Some(global.value.borrow().clone()),
+                Sight::Shared(operand) => crowd.clone().next().and_then(|run| operand.get(&run).ok()),
+            };
+            match shared.and_then(&mut locate) {
+                Some(place) => places.fill(place),
+                None => *missing = u64::MAX,
+            }
+        }
+        watched
+    }
+}
