@@ -126,7 +126,7 @@ fn play(sim: &Sim, source: &str, seed: u32, kind: Kind) -> Vec<String> {
         sim.add(match index {
             20 => hunter.script(&script),
             35 => hunter.child(Blueprint::new("Rider", kind).group("rider")),
-            63 => hunter.group("last"),
+            60 => hunter.group("last"),
             _ => hunter,
         })
     };
@@ -149,16 +149,33 @@ fn play(sim: &Sim, source: &str, seed: u32, kind: Kind) -> Vec<String> {
     [trace.take(), sim.take_log(), hunters.iter().map(state).collect()].concat()
 }
 
+fn both_ways(source: &str, seed: u32, kind: Kind) {
+    let (many, single) =
+        (play(&Sim::new(), source, seed, kind), play(&Sim::unoptimised(), source, seed, kind));
+    many.iter().zip(&single).for_each(|(many, single)| assert_eq!(many, single, "{source}"));
+    assert_eq!(many.len(), single.len(), "{source}");
+}
+
+#[test]
+fn a_change_of_state_that_reaches_a_later_instance_is_seen_by_it() {
+    let reach = "(last.Var[\"a\"] += 1)";
+    for (far, near, inner) in [(".Exit", "", ""), ("", ".Enter", ""), ("", "", ".Enter")] {
+        let [far, near, inner] =
+            [far, near, inner].map(|it| if it.is_empty() { String::new() } else { format!("{it}{reach}") });
+        let source = format!(
+            r#"{NAMES}StateMachine("ai",
+                State("far").Update(a += 0.5).When(a > 15).GoTo("near"){far},
+                State("near").Update(a -= 0.5).States(State("left"){inner}){near})"#
+        );
+        both_ways(&source, 1, Kind::Node2D);
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(60))]
 
     #[test]
     fn machines_over_columns_agree_with_closures(source in script(), seed: u32, is_3d: bool) {
-        let kind = if is_3d { Kind::Node3D } else { Kind::Node2D };
-        let (many, single) = (play(&Sim::new(), &source, seed, kind), play(&Sim::unoptimised(), &source, seed, kind));
-        for (many, single) in many.iter().zip(&single) {
-            prop_assert_eq!(many, single);
-        }
-        prop_assert_eq!(many.len(), single.len());
+        both_ways(&source, seed, if is_3d { Kind::Node3D } else { Kind::Node2D });
     }
 }
