@@ -2,6 +2,7 @@
 
 use luny_script::registry::{self, Block, Entry, Kind, Parameter, Typed};
 use luny_script::{Action, Expr, Literal, Name, Span, Task};
+use smallvec::SmallVec;
 
 use super::{Builder, Built};
 use crate::problems::shortened;
@@ -65,18 +66,14 @@ impl Builder<'_> {
         }
         let arguments = self.without_assignments(entry, link, arguments);
         let arguments = self.with_stand_ins(entry, link, arguments);
-        match (&receiver, arguments.iter().cloned().collect::<Option<Vec<_>>>()) {
-            (None | Some(Built::Block(_)), Some(arguments)) => {
-                let span = Span::new(self.tree[id].span.start, link.span.end);
-                // A long chain is spread over lines, and an error at run time should name the right one.
-                let span = if link.starts_line { link.span } else { span };
-                self.accept(
-                    entry.apply(receiver.as_ref().and_then(Built::block), &arguments, span),
-                    entry.returns,
-                )
-            }
-            _ => self.check_kinds(entry, &arguments),
+        if matches!(receiver, Some(Built::Failed(_))) || arguments.iter().any(Option::is_none) {
+            return self.check_kinds(entry, &arguments);
         }
+        let arguments: SmallVec<[Block; 2]> = arguments.into_iter().flatten().collect();
+        // A long chain is spread over lines, and an error at run time should name the right one.
+        let span =
+            if link.starts_line { link.span } else { Span::new(self.tree[id].span.start, link.span.end) };
+        self.accept(entry.apply(receiver.as_ref().and_then(Built::block), &arguments, span), entry.returns)
     }
 
     fn use_name(&mut self, link: &Link) -> Built {
@@ -126,7 +123,9 @@ impl Builder<'_> {
     /// Replaces failed values and actions, so that what is around them is still built and checked.
     fn with_stand_ins(&mut self, entry: &Entry, link: &Link, arguments: Vec<Built>) -> Vec<Option<Block>> {
         let replace = |(position, argument): (usize, Built)| {
-            let Built::Failed(_) = argument else { return argument.block().cloned() };
+            if let Built::Block(block) = argument {
+                return Some(block);
+            }
             let span = self.tree[link.items()[position]].span;
             let kind = vocabulary::parameter(entry, position)?.kind;
             self.stand_ins.insert(span);

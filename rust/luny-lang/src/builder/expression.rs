@@ -33,7 +33,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn evaluate_all(&mut self, ids: &[ExpressionId]) -> Vec<Built> {
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(ids.len());
         for id in ids {
             if self.is_over_limit() {
                 break;

@@ -1,6 +1,7 @@
 //! Literals, brackets and call chains.
 
 use luny_script::Span;
+use smallvec::SmallVec;
 
 use super::literal;
 use super::parser::Parser;
@@ -74,7 +75,7 @@ impl Parser<'_> {
         let (opener, mistakes) = (self.at, self.mistakes);
         let outer = self.opener.replace(opener);
         let start = self.advance();
-        let (mut items, mut commas) = (Vec::new(), Vec::new());
+        let (mut items, mut commas) = (SmallVec::new(), SmallVec::new());
         while !self.is_at_end_of_arguments() {
             items.push(if self.kind() == TokenKind::Var {
                 self.misplaced_variable()
@@ -152,7 +153,7 @@ impl Parser<'_> {
             TokenKind::OpenParen => self.group(),
             TokenKind::OpenSquare => {
                 let Arguments { items, span, .. } = self.arguments();
-                self.add(Form::List(items), span)
+                self.add(Form::List(items.into_vec()), span)
             }
             TokenKind::TemplateOpen => self.template(),
             _ => self.literal(),

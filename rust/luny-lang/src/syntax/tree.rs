@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use luny_script::{BinaryOp, Span};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
@@ -75,11 +76,11 @@ pub(crate) struct Link {
 
 #[derive(Debug)]
 pub(crate) struct Arguments {
-    pub items: Vec<ExpressionId>,
+    pub items: SmallVec<[ExpressionId; 4]>,
     /// From the opening bracket to the closing one.
     pub span: Span,
     /// The offset of each comma.
-    pub commas: Vec<u32>,
+    pub commas: SmallVec<[u32; 4]>,
     /// The offset of the closing bracket, or of what stands in its place.
     pub inside_end: u32,
     /// There is a syntax error between the brackets, so the number of items means little.
