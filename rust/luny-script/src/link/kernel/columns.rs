@@ -52,10 +52,12 @@ impl Kernel {
         handlers.iter().try_for_each(|handler| columns.steps(&handler.steps))?;
         let has_routines = columns.attempt(|columns| columns.routines(routines, beat)).is_some();
         let Columns { inputs, operations, sheet, .. } = columns;
+        let written = inputs.stored.iter().copied().filter(|stored| stored.is_written).collect();
         let (sheet, credit, (pending, outcome)) =
             (RefCell::new(sheet), Cell::new(MOST_CREDIT), Default::default());
         (has_routines || !handlers.is_empty()).then_some(Self {
             inputs,
+            written,
             operations,
             has_routines,
             sheet,

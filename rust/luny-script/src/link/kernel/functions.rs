@@ -40,23 +40,10 @@ pub(super) fn first_rows(count: usize) -> u64 {
     1_u64.unbounded_shl(count as u32).wrapping_sub(1)
 }
 
-#[inline(always)]
-pub(super) fn rows_where(left: &Column, right: &Column, holds: impl Fn(f64, f64) -> bool) -> u64 {
-    (0..64).fold(0, |rows, row| rows | all_if(holds(left[row], right[row])) & BITS[row])
-}
-
-/// Copies these rows.
-pub(super) fn merge(into: &mut Column, from: &Column, rows: u64) {
-    const PAIRS: [[u64; 2]; 4] = [[0, 0], [!0, 0], [0, !0], [!0, !0]];
-    for (pair, (into, from)) in into.chunks_exact_mut(2).zip(from.chunks_exact(2)).enumerate() {
-        for (side, taken) in PAIRS[(rows >> (2 * pair)) as usize % 4].into_iter().enumerate() {
-            into[side] = f64::from_bits(taken & from[side].to_bits() | !taken & into[side].to_bits());
-        }
-    }
-}
-
 pub(super) fn test(holds: impl Fn(f64, f64) -> bool + 'static) -> Box<Test> {
-    Box::new(move |left, right| rows_where(left, right, &holds))
+    Box::new(move |left, right| {
+        (0..64).fold(0, |rows, row| rows | all_if(holds(left[row], right[row])) & BITS[row])
+    })
 }
 
 /// `function` for every row.

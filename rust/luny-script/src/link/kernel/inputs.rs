@@ -1,6 +1,7 @@
 //! What a kernel reads before it computes: the instances' numbers, what they share, and where things are.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use luny_core::engine::{HostId, Space, Target};
@@ -17,6 +18,7 @@ const MOST_WATCHED: usize = 4;
 type Watched = SmallVec<[ObjectId; MOST_WATCHED]>;
 
 /// A variable or a field of the instances.
+#[derive(Clone, Copy)]
 pub(super) struct Stored {
     pub word: usize,
     pub lane: Lane,
@@ -59,6 +61,41 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// Does `work` for each number of `stored` in these rows and the word that it stands for.
+#[inline(always)]
+pub(super) fn exchange(
+    stored: &[Stored],
+    sheet: &mut Sheet,
+    words: &[&[Cell<f64>]; 64],
+    rows: Range<usize>,
+    work: impl Fn(&mut f64, &Cell<f64>),
+) {
+    // Finding a row's words costs more than copying one, so each pass takes several.
+    let (fours, rest) = stored.as_chunks::<4>();
+    let (twos, rest) = rest.as_chunks::<2>();
+    fours.iter().for_each(|stored| pass(stored, sheet, words, rows.clone(), &work));
+    twos.iter().for_each(|stored| pass(stored, sheet, words, rows.clone(), &work));
+    rest.as_chunks::<1>().0.iter().for_each(|stored| pass(stored, sheet, words, rows.clone(), &work));
+}
+
+#[inline(always)]
+fn pass<const N: usize>(
+    stored: &[Stored; N],
+    sheet: &mut Sheet,
+    words: &[&[Cell<f64>]; 64],
+    rows: Range<usize>,
+    work: impl Fn(&mut f64, &Cell<f64>),
+) {
+    let lanes = stored.each_ref().map(|stored| stored.lane.0);
+    let mut columns = sheet.columns.get_disjoint_mut(lanes).expect("each word has a column of its own");
+    let places = stored.each_ref().map(|stored| stored.word);
+    let last = places.into_iter().fold(0, usize::max);
+    for row in rows.start..rows.end.min(64) {
+        let words = &words[row][..=last];
+        columns.iter_mut().zip(places).for_each(|(column, place)| work(&mut column[row], &words[place]));
+    }
+}
+
 impl Inputs {
     /// Fills the sheet with as many of the crowd as are plain, from its first on.
     pub fn load<'a>(&self, crowd: &Crowd<'a>, sheet: &mut Sheet, rows: &mut Rows<'a>) {
@@ -70,11 +107,11 @@ impl Inputs {
             (due_rows, count) = (due_rows | u64::from(run.instance.has(due)) << count, count + 1);
         }
         (sheet.count, sheet.masks[DUE.0]) = (count, due_rows);
-        for Stored { word, lane, is_variable, .. } in &self.stored {
-            let (word, words) = (*word, &rows.words[..sheet.count]);
-            sheet[*lane].iter_mut().zip(words).for_each(|(number, row)| *number = row[word].get());
-            is_variable.then(|| sheet.cut_at_nan(*lane));
-        }
+        exchange(&self.stored, sheet, &rows.words, 0..count, |number, word| *number = word.get());
+        self.stored
+            .iter()
+            .filter(|stored| stored.is_variable)
+            .for_each(|stored| sheet.cut_at_nan(stored.lane));
         for (common, lane) in &self.common {
             sheet[*lane].fill(match common {
                 Common::Global(global) => match *global.value.borrow() {

@@ -18,7 +18,7 @@ use std::ops::Range;
 pub use columns::Columns;
 use functions::{first_rows, rows_of};
 pub(crate) use functions::{for_columns, gauge, stride};
-use inputs::{Inputs, Rows, Stored};
+use inputs::{Inputs, Rows, Stored, exchange};
 use luny_core::engine::{Engine, HostId};
 use luny_core::{Point, Vec2};
 pub use sheet::Mask;
@@ -32,6 +32,7 @@ const MOST_CREDIT: i32 = 16 * COST_IN_VISITS;
 
 pub(crate) struct Kernel {
     inputs: Inputs,
+    written: Vec<Stored>,
     operations: Vec<Operation>,
     has_routines: bool,
     sheet: RefCell<Sheet>,
@@ -79,7 +80,7 @@ impl Kernel {
         self.inputs.load(crowd, sheet, rows);
         if sheet.count > 0 {
             sheet.compute(&self.operations, crowd.scope.delta);
-            self.written().for_each(|stored| sheet.cut_at_nan(stored.lane));
+            self.written.iter().for_each(|stored| sheet.cut_at_nan(stored.lane));
         }
     }
 
@@ -90,10 +91,6 @@ impl Kernel {
             (moves[count], count) = ((rows.hosts[row], sheet.hosts[row]), count + 1);
         }
         rows_of(moved).nth(engine.place_surveyed(&moves[..count]))
-    }
-
-    fn written(&self) -> impl Iterator<Item = &Stored> {
-        self.inputs.stored.iter().filter(|stored| stored.is_written)
     }
 
     /// Makes these rows come true, and returns the first that has not.
@@ -110,10 +107,7 @@ impl Kernel {
         {
             (end, sheet.count) = (refused, refused);
         }
-        for &Stored { word, lane, .. } in self.written() {
-            let pairs = sheet[lane][start..end].iter().zip(&rows.words[start..end]);
-            pairs.for_each(|(number, row)| row[word].set(*number));
-        }
+        exchange(&self.written, sheet, &rows.words, start..end, |number, word| word.set(*number));
         end
     }
 }

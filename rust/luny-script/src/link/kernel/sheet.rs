@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use luny_core::{Point, Vec2};
 
-use super::functions::{Test, first_rows, merge, rows_where};
+use super::functions::{Test, first_rows, rows_of};
 use crate::ir::{Column, ColumnFunction, Gauge, Points, Stride};
 
 /// A column of numbers.
@@ -98,14 +98,13 @@ impl Sheet {
         self.masks[condition.0]
     }
 
-    /// Drops the rows from the first of these on.
-    #[inline(always)]
-    pub fn cut_at(&mut self, rows: u64) {
-        self.count = self.count.min(rows.trailing_zeros() as usize);
-    }
-
+    /// Drops the rows from the first that has no number in `lane`.
     pub fn cut_at_nan(&mut self, lane: Lane) {
-        self.cut_at(rows_where(&self[lane], &self[lane], |number, _| number.is_nan()));
+        let (low, high) = self[lane].split_at(32);
+        // One comparison tests two numbers, and there is seldom a NaN to find.
+        if low.iter().zip(high).fold(false, |any, (low, high)| any | low.is_nan() | high.is_nan()) {
+            self.count = self[lane][..self.count].iter().take_while(|number| !number.is_nan()).count();
+        }
     }
 
     pub fn compute(&mut self, operations: &[Operation], delta: f64) {
@@ -145,14 +144,14 @@ impl Sheet {
                 }
             }
         }
-        self.cut_at(self.rows(REFUSED));
+        self.count = self.count.min(self.rows(REFUSED).trailing_zeros() as usize);
     }
 
     fn merge(&mut self, into: Lane, from: Lane, rows: u64) {
         let is_for_all = rows == self.rows(EVERYONE);
         match self.columns.get_disjoint_mut([into.0, from.0]) {
             Ok([into, from]) if is_for_all => *into = *from,
-            Ok([into, from]) => merge(into, from, rows),
+            Ok([into, from]) => rows_of(rows).for_each(|row| into[row] = from[row]),
             Err(_) => debug_assert!(into == from),
         }
     }
