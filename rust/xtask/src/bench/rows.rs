@@ -63,6 +63,7 @@ pub const ROWS: &[Row] = &[
     row("move_2d", ALL, &[Faster(5.0), Within(1.5, "floor")]),
     row("move_3d", ALL, &[Faster(5.0), Within(1.5, "floor")]),
     row("move_2d", ALL, &[Within(1.5, "floor")]).sized("move_100k", 100_000, 15),
+    row("move_spaced", &["luny", "floor"], &[Within(1.5, "floor")]),
     row("chase", &["nodes", "luny", "gdscript"], &[Faster(5.0), Bytes(512.0)]),
     row("arithmetic", BOTH, &[Faster(8.0)]),
     row("tree", BOTH, &[Faster(3.0)]),
