@@ -14,6 +14,15 @@ func test_a_new_source_keeps_variables_and_timers() -> void:
 	expect_trace(["alarm 22.0"])
 
 
+func test_a_behaviour_that_is_added_after_an_edit_has_the_new_text() -> void:
+	var first := run('On.Awake(Event.Emit("old"))')
+	first.luny_script.source = 'On.Awake(Event.Emit("new"))'
+	var second := make("")
+	second.luny_script = first.luny_script
+	scene.add_child(second.get_parent())
+	expect_trace(["old", "new"])
+
+
 func test_a_broken_edit_leaves_the_old_program_until_it_is_mended() -> void:
 	var behaviour := run(COUNTER % 1)
 	behaviour.luny_script.source = COUNTER % "misspelt"

@@ -216,3 +216,13 @@ func test_a_behaviour_is_switched_while_a_process_mode_is_on_its_way_to_it() -> 
 	first.emitted.connect(func(_event: String, _value: Variant) -> void: second.enabled = true)
 	first.get_parent().process_mode = Node.PROCESS_MODE_INHERIT
 	expect_trace(["first", "second", "first", "second"])
+
+
+func test_a_behaviour_adopts_a_host_that_is_outside_the_tree() -> void:
+	var behaviour := run('On.Destroyed(Event.Emit("under", Self.Name))')
+	var shelf := Node.new()
+	shelf.name = "Shelf"
+	behaviour.get_parent().remove_child(behaviour)
+	shelf.add_child(behaviour)
+	shelf.free()
+	expect_trace(["under Shelf"])

@@ -26,6 +26,8 @@ pub(crate) struct Sleepers {
     on_tree_changed: Callable,
     /// It is connected only in frames that need it, because every node that comes or goes emits it.
     is_listening: Cell<bool>,
+    /// Whether a behaviour that has been ready before has entered the tree since the last phase.
+    pub(super) has_returners: Cell<bool>,
     is_engine_class: RefCell<FxHashMap<GString, bool>>,
 }
 
@@ -36,6 +38,7 @@ impl Default for Sleepers {
             until_tree_changes: RefCell::default(),
             on_tree_changed: Callable::from_fn("Luny's Awake", |_| Runtime::with(tree_changed)),
             is_listening: Cell::new(false),
+            has_returners: Cell::new(false),
             is_engine_class: RefCell::default(),
         }
     }
@@ -95,6 +98,7 @@ fn tree_changed(runtime: &Runtime) {
 
 pub(super) fn wake_stragglers(runtime: &Runtime) {
     let sleepers = &runtime.sleepers;
+    sleepers.has_returners.set(false);
     if sleepers.is_listening.take() {
         runtime.engine.tree().disconnect("tree_changed", &sleepers.on_tree_changed);
     }

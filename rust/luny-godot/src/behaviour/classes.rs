@@ -128,7 +128,7 @@ pub(crate) unsafe extern "C" fn notify_if_heeded(
     what: i32,
     is_reversed: sys::GDExtensionBool,
 ) {
-    if super::life::HEEDED.contains(&NodeNotification::from(what)) {
+    if super::life::is_heeded(what.into()) {
         // SAFETY: Godot calls this for instances of `LunyBehaviour`.
         unsafe { callbacks::notification::<LunyBehaviour>(instance, what, is_reversed) }
     }

@@ -20,12 +20,6 @@ use crate::script::{self, LunyScript};
 type This = Gd<LunyBehaviour>;
 type Errand = Box<dyn FnOnce(&Runtime) + Send>;
 
-/// The notifications that [`LunyBehaviour::notice`] acts on. It may not be given any other.
-pub(super) const HEEDED: [NodeNotification; 10] = {
-    use NodeNotification::*;
-    [PARENTED, ENTER_TREE, POST_ENTER_TREE, READY, PAUSED, UNPAUSED, DISABLED, ENABLED, EXIT_TREE, PREDELETE]
-};
-
 /// What other threads have left for the main one.
 static ERRANDS: Mutex<Vec<Errand>> = Mutex::new(Vec::new());
 
@@ -34,6 +28,19 @@ pub(crate) fn catch_up(runtime: &Runtime) {
     let errands = std::mem::take(&mut *ERRANDS.lock());
     errands.into_iter().for_each(|errand| errand(runtime));
     awakening::wake_stragglers(runtime);
+}
+
+/// Whether [`LunyBehaviour::notice`] could act on a notification, as far as that is known without the node.
+pub(super) fn is_heeded(what: NodeNotification) -> bool {
+    use NodeNotification as Note;
+    match what {
+        Note::PARENTED => Runtime::current().is_some_and(|runtime| runtime.engine.hosts.has_any_outside()),
+        Note::POST_ENTER_TREE => {
+            Runtime::current().is_some_and(|runtime| runtime.sleepers.has_returners.get())
+        }
+        Note::PAUSED | Note::UNPAUSED | Note::DISABLED | Note::ENABLED => true,
+        other => matches!(other, Note::ENTER_TREE | Note::READY | Note::EXIT_TREE | Note::PREDELETE),
+    }
 }
 
 /// A behaviour that the runner has, with its node.
@@ -103,8 +110,12 @@ impl<'a> Attached<'a> {
 }
 
 impl LunyBehaviour {
+    /// A new case must also be added to [`is_heeded`].
     pub(super) fn notice(&mut self, what: NodeNotification) {
         use NodeNotification as Note;
+        if what == Note::ENTER_TREE && self.has_been_ready {
+            Runtime::with(|runtime| runtime.sleepers.has_returners.set(true));
+        }
         let reaction: fn(&Attached) = match what {
             Note::ENTER_TREE if self.id.is_none() => return Runtime::with(|runtime| self.attach(runtime)),
             Note::ENTER_TREE => |it| it.enter_again(),

@@ -1,6 +1,6 @@
 //! The behaviours that the runner has been given, by [`HostId`], and what the runner tells their nodes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::prelude::*;
 use luny_core::engine::{Behaviours, HostId, Lifecycle, Space, Target, Transforms};
@@ -40,6 +40,8 @@ struct Slot {
 pub(crate) struct Hosts {
     slots: RefCell<Vec<Option<Slot>>>,
     vacant: RefCell<Vec<HostId>>,
+    /// How many slots are inside the tree.
+    inside: Cell<usize>,
     names: Names,
 }
 
@@ -111,6 +113,16 @@ impl Hosts {
         self.with(id, |slot| slot.host)?
     }
 
+    fn set_inside(&self, id: HostId, is_inside: bool) {
+        if let Some(was_inside) = self.with(id, |slot| std::mem::replace(&mut slot.is_inside, is_inside)) {
+            self.inside.set(self.inside.get() + usize::from(is_inside) - usize::from(was_inside));
+        }
+    }
+
+    pub(crate) fn has_any_outside(&self) -> bool {
+        self.inside.get() + self.vacant.borrow().len() < self.slots.borrow().len()
+    }
+
     pub(crate) fn set_enabled(&self, id: HostId, is_enabled: bool) {
         self.with(id, |slot| slot.is_enabled = is_enabled);
     }
@@ -136,19 +148,21 @@ impl Hosts {
     pub(super) fn clear(&self) {
         drop(self.slots.take());
         self.vacant.take();
+        self.inside.take();
     }
 }
 
 impl GodotEngine {
     /// The behaviour has entered the tree under its host.
     pub(crate) fn host_entered(&self, id: HostId) {
-        self.hosts.with(id, |slot| (slot.is_inside, slot.kept) = (true, None));
+        self.hosts.set_inside(id, true);
+        self.hosts.with(id, |slot| slot.kept = None);
         self.binds.hold(id, self.hosts.host(id));
     }
 
     /// The behaviour is leaving the tree. Its host is still there, and `farewell` can use it.
     pub(crate) fn host_exiting(&self, id: HostId, farewell: impl FnOnce()) {
-        self.hosts.with(id, |slot| slot.is_inside = false);
+        self.hosts.set_inside(id, false);
         farewell();
         let kept =
             self.hosts.host(id).and_then(raw::node).filter(|host| host.is_inside_tree()).map(|host| Kept {
@@ -170,6 +184,7 @@ impl GodotEngine {
     pub(crate) fn release_host(&self, id: HostId) {
         self.hosts.with(id, |slot| slot.is_ending = true);
         self.hosts.behaviour(id).iter().for_each(Behaviour::destroy);
+        self.hosts.set_inside(id, false);
         let slot = self.hosts.slots.borrow_mut().get_mut(id.0 as usize).and_then(Option::take);
         if slot.is_some() {
             self.binds.hold(id, None);

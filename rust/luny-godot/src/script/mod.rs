@@ -18,6 +18,9 @@ const UNSAVED: &str = "<script>";
 /// again must still be the same script: built once, reported once, and in the same place in the order.
 static PROGRAMS: Mutex<BTreeMap<String, Script>> = Mutex::new(BTreeMap::new());
 
+/// The resource that a behaviour was last given, and its program. Spawns come in runs, and binding is slow.
+static LAST_RUN: Mutex<Option<(InstanceId, Script)>> = Mutex::new(None);
+
 fn build(path: &str, source: &str) -> Script {
     if path.is_empty() {
         return luny_lang::build(UNSAVED, source);
@@ -106,10 +109,17 @@ impl LunyScript {
 
     /// The program that a new behaviour gets.
     pub(crate) fn program_to_run(this: &Gd<Self>) -> Script {
+        let id = this.instance_id_unchecked();
+        if let Some((_, program)) = LAST_RUN.lock().as_ref().filter(|(last, _)| *last == id) {
+            return program.clone();
+        }
         let mut this = this.clone();
         let mut this = this.bind_mut();
         this.is_in_use = true;
-        this.built()
+        let program = this.built();
+        // While the resource is bound, so that an edit on another thread cannot come in between.
+        *LAST_RUN.lock() = Some((id, program.clone()));
+        program
     }
 
     fn built(&mut self) -> Script {
@@ -122,6 +132,7 @@ impl LunyScript {
 
     fn store_source(&mut self, source: GString) {
         self.source = source;
+        LAST_RUN.lock().take();
         if let Some(old) = self.latest.take().filter(|_| self.is_in_use) {
             live_edit::announce(old, self.built());
         }
