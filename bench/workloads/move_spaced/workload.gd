@@ -1,5 +1,5 @@
 extends "res://workloads/move_2d/workload.gd"
-## Move in 2D, where the floor's hosts have an idle behaviour too, and so lie as far apart in memory as Luny's.
+## Move in 2D. The floor's hosts have an idle behaviour, and so lie as far apart in memory as Luny's.
 
 
 func equip(host: Node) -> void:

@@ -86,7 +86,8 @@ func test_in_2d_under_a_skewed_parent() -> void:
 
 
 func test_in_3d_under_a_scaled_parent() -> void:
-	await compare(solid, Transform3D(Basis(Vector3.UP, 0.7).scaled(Vector3(1, 2, 0.5)), Vector3(3, 4, 5)), disturb)
+	var basis := Basis(Vector3.UP, 0.7).scaled(Vector3(1, 2, 0.5))
+	await compare(solid, Transform3D(basis, Vector3(3, 4, 5)), disturb)
 
 
 func test_with_the_prey_carried_by_a_hunter() -> void:

@@ -236,6 +236,10 @@ impl RoutineBody for Body {
 
     fn compile(&self, columns: &mut Columns, beat: Beat) -> Option<()> {
         let Draft { timing, gates, each, errand, ramps, .. } = &self.parts;
+        if let Some(errand) = errand.as_ref().filter(|_| self.is_bare_tree && beat == Beat::Frame) {
+            columns.stay_awake();
+            return columns.task(&errand.task).map(drop);
+        }
         if !gates.is_empty() || ramps.is_some() || errand.is_some() && beat == Beat::Frame {
             return None;
         }

@@ -4,7 +4,8 @@ use std::ops::Deref;
 
 use luny_core::input::Beat;
 use luny_script::{
-    Field, Job, Linker, Outcome, Routine, Run, Status, Task, TaskCode, Tasks, blocks, converts, kinds,
+    Columns, Field, Job, Linker, Mask, Outcome, Routine, Run, Status, Task, TaskCode, Tasks, blocks,
+    converts, kinds,
 };
 
 /// A `Sequence` or a `Selector`.
@@ -154,6 +155,15 @@ impl Job for InTurn {
         }
         self.position.set(run, 0.0);
         Ok((self.ends_on == Status::Failure).into())
+    }
+
+    fn compile(&self, columns: &mut Columns) -> Option<Mask> {
+        if !self.order.is_empty() {
+            return None;
+        }
+        let is_under_way = columns.field_is(self.position, |position| position != 0.0)?;
+        columns.refuse_if(is_under_way)?;
+        columns.series(&self.children, self.ends_on)
     }
 
     /// Two children of a reactive one can be under way for a moment, so all are asked.

@@ -157,6 +157,7 @@ impl Linker<'_> {
         let site = self.at(task.span, Self::site);
         TaskCode {
             kind: kind.unwrap_or_else(|| TaskKind::Instant(Steps::default().into_step())),
+            written: task.node.clone(),
             index,
             site,
         }

@@ -1,9 +1,12 @@
 //! Linked tasks.
 
+use std::sync::Arc;
+
 use super::Routine;
+use crate::ir::TaskNode;
 use crate::run::Step;
 use crate::runner::Flags;
-use crate::{Fault, Outcome, PartId, Run, Site, Span};
+use crate::{Columns, Fault, Mask, Outcome, PartId, Run, Site, Span};
 
 /// How a task's tick went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +38,12 @@ pub trait Job: 'static {
     /// Interrupts it and what it holds. Does nothing if it is not under way.
     fn abort(&self, run: &Run);
 
+    /// A tick in which it starts and ends, for many instances at once. Gives where it succeeds.
+    #[doc(hidden)]
+    fn compile(&self, _columns: &mut Columns) -> Option<Mask> {
+        None
+    }
+
     /// Compiled for each job, so that its status comes back in a register.
     #[doc(hidden)]
     fn tick_or_report(&self, run: &Run, site: Site) -> Status {
@@ -64,6 +73,7 @@ pub(crate) struct TaskInfo {
 /// A linked task of any sort.
 pub struct TaskCode {
     pub(crate) kind: TaskKind,
+    pub(crate) written: Arc<TaskNode>,
     pub(crate) index: u32,
     pub(crate) site: Site,
 }

@@ -83,6 +83,18 @@ fn clauses() -> impl Strategy<Value = String> {
     prop::collection::vec(clause, 0..4).prop_map(|clauses| clauses.concat())
 }
 
+fn task() -> impl Strategy<Value = String> {
+    let slow = one_of(&["Wait(2).Frames()", "Sequence(b += 1, a += 1).Shuffled()", "a /= Math.Floor(b)"]);
+    prop_oneof![4 => condition(), 4 => actions(), 1 => slow].prop_recursive(3, 10, 3, |inner| {
+        let parts = (
+            one_of(&["Sequence", "Selector"]),
+            prop::collection::vec(inner, 1..4),
+            one_of(&["", ".Reactive()"]),
+        );
+        parts.prop_map(|(series, tasks, manner)| format!("{series}({}){manner}", tasks.join(", ")))
+    })
+}
+
 fn script() -> impl Strategy<Value = String> {
     let beside = prop_oneof![
         one_of(&["", "", "On.Update(a += 0.125)"]),
@@ -177,5 +189,10 @@ proptest! {
     #[test]
     fn machines_over_columns_agree_with_closures(source in script(), seed: u32, is_3d: bool) {
         both_ways(&source, seed, if is_3d { Kind::Node3D } else { Kind::Node2D });
+    }
+
+    #[test]
+    fn trees_over_columns_agree_with_closures(first in task(), second in task(), seed: u32) {
+        both_ways(&format!("{NAMES}BehaviourTree(\"ai\").Run(Selector({first}, {second}))"), seed, Kind::Node2D);
     }
 }

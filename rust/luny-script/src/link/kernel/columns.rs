@@ -173,7 +173,7 @@ impl Columns<'_> {
         actions.0.iter().try_for_each(|action| self.action(action))
     }
 
-    fn action(&mut self, action: &Action) -> Option<()> {
+    pub(super) fn action(&mut self, action: &Action) -> Option<()> {
         match &*action.node {
             ActionNode::Group(actions) => actions.iter().try_for_each(|action| self.action(action))?,
             ActionNode::Custom(_, Some(Effect::Assign(variable, value))) => {

@@ -100,7 +100,9 @@ impl Inputs {
     /// Fills the sheet with as many of the crowd as are plain, from its first on.
     pub fn load<'a>(&self, crowd: &Crowd<'a>, sheet: &mut Sheet, rows: &mut Rows<'a>) {
         // The second behaviour of a host must see where the first has moved it.
-        let barred = if self.sights.is_empty() { Flags::NONE } else { Flags::HAS_TWIN };
+        let twins = if self.sights.is_empty() { Flags::NONE } else { Flags::HAS_TWIN };
+        // The debugger shows how each task of a watched one went.
+        let barred = twins | Flags::WATCHED;
         let (due, mut due_rows, mut count) = (Flags::due(crowd.beat), 0, 0);
         for run in crowd.clone().take(64).take_while(|run| !run.instance.has(barred)) {
             (rows.words[count], rows.hosts[count]) = (run.words, run.instance.id);

@@ -1,4 +1,4 @@
-//! Compiles the turns of timers, coroutines and machines in which they go on as they are.
+//! Compiles the turns of timers, coroutines, machines and trees in which they go on as they are.
 //!
 //! A row that the kernel finishes is due again in the next phase, so it need not say when it wants to be woken.
 
@@ -8,8 +8,9 @@ use super::Columns;
 use super::functions::for_columns;
 use super::inputs::Common;
 use super::sheet::{ASIDE, AWAKE, DUE, EVERYONE, Mask, NOBODY, Operation, REFUSED};
-use crate::routine::RoutineCode;
-use crate::{Clock, Field};
+use crate::ir::TaskNode;
+use crate::routine::{RoutineCode, TaskKind};
+use crate::{Clock, Field, Status, TaskCode};
 
 impl Columns<'_> {
     /// Fails where no routine works in every phase: such instances sleep, which is cheaper still.
@@ -48,6 +49,27 @@ impl Columns<'_> {
             self.join(Operation::Or, [earlier, *holds])
         })?;
         self.and_not(EVERYONE, any).and_then(|none| self.refuse_if(none))
+    }
+
+    /// Ticks a task that starts and ends in this tick, and gives where it succeeds.
+    pub fn task(&mut self, task: &TaskCode) -> Option<Mask> {
+        match (&task.kind, &*task.written) {
+            (TaskKind::Job(job), _) => job.compile(self),
+            (_, TaskNode::Action(action)) => self.action(action).map(|()| EVERYONE),
+            (_, TaskNode::Condition(condition)) => self.condition(condition),
+            (_, TaskNode::Job(..)) => None,
+        }
+    }
+
+    /// Ticks such tasks in order until one `ends_on`, and gives where the last one that was ticked succeeds.
+    pub fn series(&mut self, tasks: &[TaskCode], ends_on: Status) -> Option<Mask> {
+        let goes_on = if ends_on == Status::Failure { Operation::And } else { Operation::AndNot };
+        let unended = tasks.iter().try_fold(EVERYONE, |unended, task| {
+            let mut succeeds = NOBODY;
+            self.when(unended, |columns| columns.task(task).map(|mask| succeeds = mask))?;
+            self.join(goes_on, [unended, succeeds])
+        })?;
+        if ends_on == Status::Failure { Some(unended) } else { self.and_not(EVERYONE, unended) }
     }
 
     /// Like [`Clock::has_reached`]. A deadline that has not been set is refused.
