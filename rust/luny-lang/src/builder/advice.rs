@@ -32,11 +32,24 @@ impl Builder<'_> {
             Some(kind) => {
                 let word = self.word_before(chain, link).filter(|_| !kind.is::<Expr>());
                 (self.hidden_word(chain, &name).or_else(|| self.color_channel(chain, kind, link)))
+                    .or_else(|| self.clause_after_control(chain, link))
                     .or_else(|| habits::misplaced_member(kind, &name))
                     .unwrap_or_else(|| unknown_member(kind, word, &name))
             }
         };
         self.fail(span, message, None)
+    }
+
+    /// Explains `Coroutine("spin").TimeScale(2).OnUpdate(…)`.
+    fn clause_after_control(&self, chain: ExpressionId, link: &Link) -> Option<String> {
+        let Form::Chain { root: None, links } = &self.tree[chain].form else { return None };
+        let [word, scale, clause, ..] = &links[..] else { return None };
+        let name = link.name_in(self.source);
+        let has_clause = |entry: &&registry::Entry| !registry::find(Some(entry.returns), name).is_empty();
+        let is_clause = registry::find(None, word.name_in(self.source)).iter().any(has_clause);
+        (is_clause && clause.span == link.span && scale.name_in(self.source) == "TimeScale").then(|| {
+            format!("right after the name, `TimeScale` is an action and not a clause; put it after `{name}`")
+        })
     }
 
     /// Explains `Time.Delta` after `var Time = 3`.
