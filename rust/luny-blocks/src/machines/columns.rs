@@ -26,9 +26,7 @@ impl Running {
         level.states.iter().map(|index| &self.states[*index]).zip(active).try_for_each(
             |(state, is_active)| {
                 columns.when(is_active, |columns| {
-                    for steps in
-                        state.at(if beat == Beat::Frame { Moment::Update } else { Moment::Heartbeat })
-                    {
+                    for steps in state.in_phase(beat) {
                         columns.stay_awake();
                         columns.steps(steps)?;
                     }
@@ -78,9 +76,9 @@ impl Running {
 
     /// Whether none of the script's blocks run as `state` is entered or left, with those around it and in it.
     fn is_bare(&self, state: usize) -> bool {
-        let lineage = |from| std::iter::successors(Some(from), |state: &usize| self.states[*state].parent);
-        let is_related =
-            |other: &usize| lineage(state).any(|it| it == *other) || lineage(*other).any(|it| it == state);
+        let is_related = |other: &usize| {
+            self.lineage(state).any(|it| it == *other) || self.lineage(*other).any(|it| it == state)
+        };
         let is_plain = |edge: &Edge| !matches!(&edge.test, Test::Time(length, _) if !length.is_plain());
         self.top.any.iter().all(is_plain)
             && (0..self.states.len()).filter(is_related).map(|index| &self.states[index]).all(|state| {

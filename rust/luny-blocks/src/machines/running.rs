@@ -40,7 +40,7 @@ pub(super) struct StateCode {
     name: Text,
     pub key: String,
     part: PartId,
-    pub parent: Option<usize>,
+    parent: Option<usize>,
     /// Zero or one of the constants below.
     pub standing: Field,
     has_history: bool,
@@ -57,6 +57,11 @@ impl StateCode {
     const REMEMBERED: f64 = 2.0;
     /// A transition leads to or through it. That lasts only if the behaviour is disabled on the way.
     const AWAITED: f64 = 3.0;
+
+    #[inline]
+    pub fn in_phase(&self, beat: Beat) -> &[Steps] {
+        self.at(if beat == Beat::Frame { Moment::Update } else { Moment::Heartbeat })
+    }
 
     pub fn new(
         name: &Name,
@@ -131,6 +136,11 @@ impl Running {
         self.standing_as(run, level, StateCode::ACTIVE)
     }
 
+    /// A state and those that hold it, innermost first.
+    pub fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(state), |state| self.states[*state].parent)
+    }
+
     /// The active states, outermost first.
     fn chain<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = &'a StateCode> {
         std::iter::successors(self.active(run, &self.top), |state| self.active(run, &state.inner))
@@ -203,7 +213,7 @@ impl Running {
             awaited.for_each(|state| state.standing.set(run, 0.0));
         }
         let from = self.innermost(run);
-        let way = || std::iter::successors(Some(target), |state| self.states[*state].parent);
+        let way = || self.lineage(target);
         let holds_target =
             |state: &StateCode| way().skip(1).any(|index| std::ptr::eq(&self.states[index], state));
         self.chain(run).find(|state| !holds_target(state)).inspect(|state| self.exit(run, state));
@@ -261,7 +271,7 @@ impl Running {
                 self.settle(run);
                 return false;
             };
-            for steps in state.at(if beat == Beat::Frame { Moment::Update } else { Moment::Heartbeat }) {
+            for steps in state.in_phase(beat) {
                 Routine::stay_awake(run, beat);
                 steps.attempt(run);
                 if !self.goes_on(run) {
