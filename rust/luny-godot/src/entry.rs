@@ -1,6 +1,6 @@
 //! The addon's entry point. It keeps from gdext the calls for a `LunyBehaviour` that would do nothing.
 //!
-//! gdext locks a node for every notification, with two system calls, and a node gets about twenty in its life. Its
+//! gdext locks a node for every notification, with two system calls, and a node gets about a dozen in its life. Its
 //! callbacks cannot be chosen, so they are replaced as it registers the class with Godot.
 #![allow(unsafe_code)]
 

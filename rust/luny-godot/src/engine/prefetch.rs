@@ -1,7 +1,7 @@
 //! Has the processor fetch a host before it is needed.
 //!
 //! A host and its behaviour take about a page of memory, and processors do not guess across pages. Without a hint,
-//! a crowd spends more than half of a move waiting.
+//! a crowd spends about half of a move waiting.
 #![allow(unsafe_code)]
 
 use super::binds::Placed;

@@ -24,7 +24,7 @@ pub(crate) fn object_pointer(object: ObjectId) -> Option<ObjectPointer> {
     NonNull::new(unsafe { interface_fn!(object_get_instance_from_id)(object.0) })
 }
 
-/// The node that is alive now under this id. gdext's own cast compares class names, at ten times the cost.
+/// The node that is alive now under this id. gdext's own cast compares class names, which is slow.
 pub(crate) fn node(object: ObjectId) -> Option<Gd<Node>> {
     static TAG: LazyLock<AtomicPtr<c_void>> = LazyLock::new(|| AtomicPtr::new(class_tag("Node")));
     // SAFETY: the object is alive and the cast checks its class. A node has no count of references to keep.

@@ -229,7 +229,7 @@ impl Transforms for GodotEngine {
     }
 
     fn expect_host(&self, host: HostId) {
-        // A script may use its transform only now and then, and a wasted hint costs about half of what one saves.
+        // A script may use its transform only now and then, and a wasted hint still loads the memory bus.
         if self.has_used_host.take() {
             self.binds.host(host).into_iter().for_each(prefetch);
         }
