@@ -8,8 +8,9 @@ extends SceneTree
 
 # Luny's classes are named only in strings here, because a fresh clone has not loaded them.
 const COMMAND_CLASS: StringName = &"LunyCommand"
-const EXTENSION_LIST: String = "res://.godot/extension_list.cfg"
-const CLASS_CACHE: String = "res://.godot/global_script_class_cache.cfg"
+const EXTENSION_LIST: String = "extension_list.cfg"
+const CLASS_CACHE: String = "global_script_class_cache.cfg"
+const HIDES_DATA: String = "application/config/use_hidden_project_data_directory"
 const RESTARTED: String = "LUNY_CLI_RESTARTED"
 const RUNNING: int = -1
 
@@ -78,16 +79,22 @@ func _process(_delta: float) -> bool:
 
 
 func _is_imported() -> bool:
-	return ClassDB.class_exists(COMMAND_CLASS) and FileAccess.file_exists(CLASS_CACHE)
+	return ClassDB.class_exists(COMMAND_CLASS) and FileAccess.file_exists(_data_file(CLASS_CACHE))
+
+
+func _data_file(file: String) -> String:
+	var is_hidden: bool = ProjectSettings.get_setting(HIDES_DATA, true)
+	return ("res://.godot" if is_hidden else "res://godot").path_join(file)
 
 
 func _import_and_restart() -> int:
 	print("Importing the project")
 	# An import that comes upon an extension by itself crashes as it ends, so they are listed first.
-	DirAccess.make_dir_recursive_absolute(EXTENSION_LIST.get_base_dir())
-	var list := FileAccess.open(EXTENSION_LIST, FileAccess.WRITE)
+	var list_path := _data_file(EXTENSION_LIST)
+	DirAccess.make_dir_recursive_absolute(list_path.get_base_dir())
+	var list := FileAccess.open(list_path, FileAccess.WRITE)
 	if list == null:
-		printerr("Cannot write %s: %s" % [EXTENSION_LIST, error_string(FileAccess.get_open_error())])
+		printerr("Cannot write %s: %s" % [list_path, error_string(FileAccess.get_open_error())])
 		return 2
 	for manifest: String in _find_manifests("res://"):
 		list.store_line(manifest)

@@ -120,11 +120,6 @@ impl Duration {
 }
 
 impl Length {
-    /// Whether the amount is a constant or a variable.
-    pub fn is_plain(&self) -> bool {
-        self.amount.is_plain()
-    }
-
     /// Reads the amount.
     #[inline]
     pub fn ticks(&self, run: &Run) -> Outcome<f64> {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use luny_core::engine::Lifecycle;
 use luny_core::{ObjectId, Text, Value};
 use luny_script::{
-    Action, Actions, Declaration, Expr, Linker, Optional, Run, Steps, Trigger, blocks, kinds, namespace,
+    Access, Action, Actions, Declaration, Expr, Linker, Optional, Role, Run, Steps, Trigger, blocks, kinds,
+    namespace,
 };
 
 use crate::On;
@@ -26,6 +27,7 @@ pub struct Awaited(Arc<Attach>);
 kinds!(Awaited: "an event without its Do" => "On.Event(\"hit\").Do(…)");
 
 fn on_signal(linker: &mut Linker, source: &Expr, signal: &Expr, steps: Steps) {
+    linker.uses(Role::Member(Access::Signal, source.origin()), signal);
     let callback = linker.callback();
     let (site, label) = (linker.site(), signal.constant().map(|name| format!(" \"{}\"", name.to_value())));
     let steps = linker.steps_of(move |run| {
@@ -52,7 +54,7 @@ fn on_change(linker: &mut Linker, watched: &Expr, steps: Steps) {
     let first = watched.clone();
     let begin = linker.steps_of(move |run| {
         if !is_known.replace(run, true) {
-            previous.set(run, first.get(run)?);
+            previous.set(run, first.get(run)?.deep_copy());
         }
         Ok(())
     });
@@ -62,7 +64,8 @@ fn on_change(linker: &mut Linker, watched: &Expr, steps: Steps) {
         if values[0] == values[1] || values.iter().all(|value| value.as_number().is_some_and(f64::is_nan)) {
             return Ok(());
         }
-        previous.set(run, values[0].clone());
+        // A copy, since a list or map changes in place.
+        previous.set(run, values[0].deep_copy());
         let mut scope = *run.scope();
         scope.arguments = &values;
         steps.run(&run.with(&scope))
@@ -115,17 +118,18 @@ blocks! {
     impl EventBlocks for Event {
         /// The value of the event, or the first argument of the signal, that is being handled.
         "Value" fn value(&self) -> Expr {
-            Expr::of([], |run, ()| Ok(argument(run, 0.0)))
+            Expr::query([], |run, ()| Ok(argument(run, 0.0)))
         }
 
         /// An argument of the signal that is being handled, counted from 0.
         "Arg" fn arg(&self, index: Expr) -> Expr {
-            Expr::of([index], |run, index: f64| Ok(argument(run, index)))
+            Expr::query([index], |run, index: f64| Ok(argument(run, index)))
         }
 
         /// Raises `On.Event` in every active behaviour, this one included.
         "Broadcast" fn broadcast(&self, event: Expr, value: Optional) -> Action {
-            Action::of([event, value.or_null()], |run, (event, value): (Text, Value)| run.broadcast(event, value))
+            Action::of([event.clone(), value.or_null()], |run, (event, value): (Text, Value)| run.broadcast(event, value))
+                .using(Role::SendsEvent, &event)
         }
 
         /// Emits the behaviour's `emitted` signal, for GDScript.
@@ -140,9 +144,10 @@ blocks! {
     impl SendBlocks for Expr {
         /// Raises `On.Event` in the object's behaviours: at once, or when the handler that one is in has ended.
         "Send" fn send(&self, event: Expr, value: Optional) -> Action {
-            Action::of([self.clone(), event, value.or_null()], |run, (host, event, value): (Option<ObjectId>, Text, Value)| {
+            Action::of([self.clone(), event.clone(), value.or_null()], |run, (host, event, value): (Option<ObjectId>, Text, Value)| {
                 host.map_or(Ok(()), |host| run.send(host, event, value))
             })
+            .using(Role::SendsEvent, &event)
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use glam::Vec2;
 use luny_core::Point;
 use luny_core::input::Reading;
-use luny_script::registry::{Arity, Kind, Parameter, Supply};
+use luny_script::registry::{Arity, BlockKind, Parameter, Supply};
 use luny_script::{
     Actions, Declaration, Expr, Fault, Field, IntoValue, Linker, Name, Run, Statement, Steps, blocks,
     converts, kinds, namespace,
@@ -73,7 +73,7 @@ impl From<()> for InputName {
 }
 
 impl Parameter for InputName {
-    const EXPECTS: &'static Kind = Name::EXPECTS;
+    const EXPECTS: &'static BlockKind = Name::EXPECTS;
     const ARITY: Arity = Arity::Optional;
 
     fn take(supply: &mut Supply<'_>) -> Option<Self> {
@@ -81,22 +81,14 @@ impl Parameter for InputName {
     }
 }
 
-/// Whether the reading holds a press that was made while this behaviour was paused.
-#[inline]
-pub(crate) fn is_from_pause(run: &Run, reading: Reading) -> bool {
-    reading.pressed_in_pause && run.has_just_resumed()
-}
-
 /// What a handler of `phase` sees in this frame, if it runs. `was_down` lets it catch up on a release that it missed.
 #[inline]
-fn sight(phase: Phase, mut reading: Reading, is_stale: bool, was_down: Field, run: &Run) -> Option<Reading> {
+fn heard(phase: Phase, mut reading: Reading, was_down: Field, run: &Run) -> Option<Reading> {
     let is_axis = reading.actions > 1;
     match phase {
-        Phase::Held => return (reading.held && !(is_stale && reading.released)).then_some(reading),
+        Phase::Held => return reading.held.then_some(reading),
         Phase::Natural if is_axis => {}
-        Phase::Natural | Phase::Pressed if reading.actions > 0 => {
-            return (reading.pressed && !is_stale).then_some(reading);
-        }
+        Phase::Natural | Phase::Pressed if reading.actions > 0 => return reading.pressed.then_some(reading),
         _ => {}
     }
     let is_down = reading.held && !reading.released;
@@ -104,7 +96,7 @@ fn sight(phase: Phase, mut reading: Reading, is_stale: bool, was_down: Field, ru
     if is_down {
         return (phase == Phase::Natural).then_some(reading);
     }
-    let is_released = phase != Phase::Pressed && (owes_release || reading.released && !is_stale);
+    let is_released = phase != Phase::Pressed && (owes_release || reading.released);
     (reading.axis, reading.released) = (Vec2::ZERO, true);
     is_released.then_some(reading)
 }
@@ -113,11 +105,7 @@ fn link_handler(linker: &mut Linker, name: &Name, is_own: bool, phase: Phase, st
     let (input, was_down) = (linker.input(name, is_own), linker.scratch_field());
     let (site, label) = (linker.site(), name.to_string());
     let handler = linker.steps_of(move |run| {
-        let reading = run.input(input);
-        let Some(reading) = sight(phase, reading, is_own && is_from_pause(run, reading), was_down, run)
-        else {
-            return Ok(());
-        };
+        let Some(reading) = heard(phase, run.input(input), was_down, run) else { return Ok(()) };
         if reading.pressed || reading.released {
             run.note(site, || {
                 format!("input \"{label}\": {}", if reading.pressed { "pressed" } else { "released" })
@@ -177,14 +165,14 @@ fn definition(name: Name, actions: Vec<Name>) -> Declaration {
 blocks! {
     "Input":
     impl OnInputBlocks for On {
-        /// An input action, heard through the behaviour's `input_device` and `input_pattern`.
+        /// An input action, heard through the behaviour's `input_device` and `input_pattern`. It skips a press that the UI took.
         "Input" fn input(&self, action: Name) -> InputEvent {
             InputEvent { name: action, is_own: true, handlers: Vec::new() }
         }
     }
 
     impl WhenInputBlocks for When {
-        /// An input action, heard from every device and also while the game is paused.
+        /// An input action, heard from every device, also while the game is paused and when the UI took it.
         "Input" fn input(&self, action: Name) -> InputEvent {
             InputEvent { name: action, is_own: false, handlers: Vec::new() }
         }

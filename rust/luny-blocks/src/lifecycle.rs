@@ -23,6 +23,10 @@ pub struct WhenSelf;
 #[derive(Clone)]
 pub struct WhenScene;
 
+/// `When.Game`.
+#[derive(Clone)]
+pub struct WhenGame;
+
 /// `When.App`.
 #[derive(Clone)]
 pub struct WhenApp;
@@ -35,6 +39,7 @@ kinds! {
     Handler: "a handler",
     WhenSelf: "only the start of an event" => "When.Self.Spawns(…)",
     WhenScene: "only the start of an event" => "When.Scene.Loads(…)",
+    WhenGame: "only the start of an event" => "When.Game.Loads(…)",
     WhenApp: "only the start of an event" => "When.App.Quits(…)",
     WhenGamepad: "only the start of an event" => "When.Gamepad.Connects(…)",
 }
@@ -100,6 +105,11 @@ events! {
         "Unloads" unloads => GameEvent::SceneUnloads;
     }
 
+    WhenGameBlocks for WhenGame as Trigger::Game {
+        /// When a whole game has been loaded, in place of Awake, Enabled, Ready and `When.Scene.Loads`.
+        "Loads" loads => GameEvent::GameLoads;
+    }
+
     WhenAppBlocks for WhenApp as Trigger::Game {
         /// When the game ends, before Destroyed.
         "Quits" quits => GameEvent::Quits;
@@ -136,6 +146,11 @@ blocks! {
         /// Changes of the current scene.
         "Scene" fn scene(&self) -> WhenScene {
             WhenScene
+        }
+
+        /// Saved games.
+        "Game" fn game(&self) -> WhenGame {
+            WhenGame
         }
 
         /// What happens to the application.

@@ -3,9 +3,9 @@
 use std::array;
 use std::f64::consts::PI;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use luny_core::{Color, Value};
-use luny_script::{Expr, Fault, Outcome, Values, blocks, namespace};
+use luny_script::{Expr, Fault, Lanes, Outcome, Values, blocks, namespace};
 
 namespace! {
     "Math":
@@ -25,9 +25,7 @@ blocks! {
         }
         /// The value, but no less than `min` and no more than `max`.
         "Clamp" fn clamp(&self, value: Expr, min: Expr, max: Expr) -> Expr {
-            Expr::pure([value, min, max], |(value, min, max): (Value, Value, Value)| {
-                each([&value, &min, &max], |[value, min, max]| value.max(min).min(max))
-            })
+            Expr::numeric([value, min, max], |[value, min, max]| value.max(min).min(max), each)
         }
         /// The value without its sign.
         "Abs" fn abs(&self, value: Expr) -> Expr { mapped(value, f64::abs) }
@@ -36,11 +34,11 @@ blocks! {
             mapped(value, |number| if number == 0.0 { 0.0 } else { number.signum() })
         }
         /// The nearest whole number. A half goes away from zero.
-        "Round" fn round(&self, value: Expr) -> Expr { mapped(value, f64::round) }
+        "Round" fn round(&self, value: Expr) -> Expr { mapped(value, round) }
         /// The whole number at or below the value.
-        "Floor" fn floor(&self, value: Expr) -> Expr { mapped(value, f64::floor) }
+        "Floor" fn floor(&self, value: Expr) -> Expr { mapped(value, floor) }
         /// The whole number at or above the value.
-        "Ceil" fn ceil(&self, value: Expr) -> Expr { mapped(value, f64::ceil) }
+        "Ceil" fn ceil(&self, value: Expr) -> Expr { mapped(value, ceil) }
         /// The square root. That of a negative number is an error.
         "Sqrt" fn sqrt(&self, number: Expr) -> Expr {
             Expr::pure([number], |number: f64| match number < 0.0 {
@@ -86,26 +84,46 @@ blocks! {
 }
 
 fn mapped(value: Expr, function: impl Fn(f64) -> f64 + Copy + Send + Sync + 'static) -> Expr {
-    Expr::numeric(
-        [value, 0.into()],
-        move |number, _| function(number),
-        move |value, _| each([value], |[number]| function(number)),
-    )
+    Expr::numeric([value], move |[number]| function(number), each)
+}
+
+/// What `pick` makes of the whole part and the rest. On plain x86-64 the standard functions are slow calls.
+#[inline(always)]
+fn rounded(number: f64, pick: impl Fn(f64, f64) -> f64) -> f64 {
+    let whole = number as i64 as f64;
+    // From here on every number is whole.
+    if number.abs() < 2.0_f64.powi(52) { pick(whole, number - whole).copysign(number) } else { number }
+}
+
+#[inline(always)]
+pub(crate) fn round(number: f64) -> f64 {
+    rounded(number, |whole, rest| whole + f64::from(rest.abs() >= 0.5).copysign(rest))
+}
+
+#[inline(always)]
+pub(crate) fn floor(number: f64) -> f64 {
+    rounded(number, |whole, rest| whole - f64::from(rest < 0.0))
+}
+
+#[inline(always)]
+pub(crate) fn ceil(number: f64) -> f64 {
+    rounded(number, |whole, rest| whole + f64::from(rest > 0.0))
 }
 
 /// Halving the list keeps a long one from nesting deeply.
-fn extreme(values: &[Expr], pick: impl Fn(f64, f64) -> f64 + Copy + Send + Sync + 'static) -> Expr {
+pub(crate) fn extreme(
+    values: &[Expr],
+    pick: impl Fn(f64, f64) -> f64 + Copy + Send + Sync + 'static,
+) -> Expr {
     if let [only] = values {
         return only.clone();
     }
     let (left, right) = values.split_at(values.len() / 2);
-    Expr::numeric([extreme(left, pick), extreme(right, pick)], pick, move |left, right| {
-        each([left, right], |[left, right]| pick(left, right))
-    })
+    Expr::numeric([extreme(left, pick), extreme(right, pick)], move |[left, right]| pick(left, right), each)
 }
 
 /// Applies `function` to numbers, or to each component. A number that meets a vector stands for all its components.
-#[inline]
+#[inline(always)]
 pub(crate) fn each<const N: usize>(
     values: [&Value; N],
     mut function: impl FnMut([f64; N]) -> f64,
@@ -113,12 +131,27 @@ pub(crate) fn each<const N: usize>(
     if values.iter().all(|value| matches!(value, Value::Number(_))) {
         return Ok(function(values.map(|value| value.as_number().unwrap_or_default())).into());
     }
-    each_component(values, &mut function)
+    let Some(first) = Lanes::of(values[0]) else { return each_component(values, function) };
+    let mut all = [first.parts; N];
+    for (parts, value) in all.iter_mut().zip(values).skip(1) {
+        match Lanes::of(value) {
+            Some(lanes) if lanes.width == first.width => *parts = lanes.parts,
+            _ => return each_component(values, function),
+        }
+    }
+    let mut parts = Vec4::ZERO;
+    for axis in 0..4 {
+        if axis < first.width as usize {
+            parts[axis] = function(array::from_fn(|index| all[index][axis].into())) as f32;
+        }
+    }
+    Ok(Lanes { parts, ..first }.to_value())
 }
 
+#[inline(never)]
 fn each_component<const N: usize>(
     values: [&Value; N],
-    function: &mut dyn FnMut([f64; N]) -> f64,
+    mut function: impl FnMut([f64; N]) -> f64,
 ) -> Outcome<Value> {
     let shape = values.into_iter().find(|value| !matches!(value, Value::Null | Value::Number(_)));
     let mut operands = [[0.0; 4]; N];
@@ -144,4 +177,35 @@ fn each_component<const N: usize>(
         Some(Value::Vector3(_)) => Vec3::from_array(array::from_fn(|axis| part(axis) as f32)).into(),
         Some(_) => Color(array::from_fn(|axis| part(axis) as f32)).into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_agrees_with_the_standard_functions() {
+        let sizes = [
+            0.0,
+            1e-300,
+            0.3,
+            0.5_f64.next_down(),
+            0.5,
+            1.0,
+            1.5,
+            2.5,
+            7.9,
+            4.5e15 + 0.5,
+            1e16,
+            1e30,
+            f64::INFINITY,
+        ];
+        for number in sizes.into_iter().flat_map(|size| [size, -size]) {
+            let (own, standard) = (
+                [round(number), floor(number), ceil(number)],
+                [number.round(), number.floor(), number.ceil()],
+            );
+            assert_eq!(own.map(f64::to_bits), standard.map(f64::to_bits), "{number}");
+        }
+    }
 }

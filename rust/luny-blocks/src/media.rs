@@ -2,7 +2,7 @@
 
 use luny_core::engine::{Engine, EngineResult};
 use luny_core::{ObjectId, Text, Value};
-use luny_script::{Action, AssetKind, Expr, Fault, blocks, namespace};
+use luny_script::{Action, AssetKind, Effects, Expr, Fault, Origin, Role, blocks, namespace};
 
 namespace! {
     "Animation, audio and camera":
@@ -19,9 +19,10 @@ blocks! {
     impl AnimationBlocks for Animation {
         /// Plays a clip. One that is playing already is not restarted.
         "Play" fn play(&self, clip: Expr) -> Action {
-            Action::of([clip], |run, clip: Text| {
+            Action::of([clip.clone()], |run, clip: Text| {
                 Ok(run.host().map_or(Ok(()), |host| run.engine().animate(host, Some(&clip)))?)
             })
+            .using(Role::PlaysClip(Origin::Player), &clip)
         }
         /// Stops the clip that is playing.
         "Stop" fn stop(&self) -> Action {
@@ -44,7 +45,13 @@ blocks! {
     impl CameraBlocks for Camera {
         /// Keeps the camera on a node from now on; null lets go. A 3D camera keeps its distance and angle.
         "Follow" fn follow(&self, node: Expr) -> Action {
-            Action::of([node], |run, node: Option<ObjectId>| Ok(run.engine().follow(node)?))
+            Action::of([node], |run, node: Option<ObjectId>| {
+                run.engine().follow(node)?;
+                if let Some(node) = node {
+                    run.note_follow(node);
+                }
+                Ok(())
+            })
         }
         /// Shakes the camera by up to `strength` pixels or metres, fading out over `seconds`.
         "Shake" fn shake(&self, strength: Expr, seconds: Expr) -> Action {
@@ -60,10 +67,9 @@ blocks! {
 
 /// An empty slot is silence.
 fn sounding(sound: Expr, request: fn(&dyn Engine, Option<ObjectId>, &Value) -> EngineResult) -> Action {
-    Action::linked(move |linker| {
+    Action::native(Effects::Any, [sound.clone()], move |linker| {
         linker.asset(AssetKind::Sound, &sound);
-        let sound = linker.operand::<Value>(&sound);
-        move |run| match sound.get(run)? {
+        move |run, sound: Value| match sound {
             Value::Null => Ok(()),
             sound => Ok(request(run.engine(), run.host(), &sound)?),
         }

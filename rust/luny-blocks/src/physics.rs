@@ -4,14 +4,15 @@ use glam::Vec3;
 use luny_core::engine::{Engine, EngineResult};
 use luny_core::{ObjectId, Point, Value};
 use luny_script::{
-    Action, Expr, Fault, FromValue, Linker, Literal, Need, Outcome, Place, Run, Trigger, blocks, namespace,
+    Action, Effects, Expr, Fault, FromValue, Linker, Literal, Need, Origin, Outcome, Place, Run, Trigger,
+    blocks, namespace,
 };
 
 use crate::spot::{self, Spot};
 
 namespace! {
     "Physics":
-    /// The host as a character or rigid body. A character whose script uses its velocity slides once a step.
+    /// The host as a character or rigid body. A character whose script changes its velocity slides once a step.
     Physics => "Physics.Move(Input.Direction(), 200)";
 }
 
@@ -20,22 +21,29 @@ blocks! {
         /// Sets the velocity to `direction * speed`. A number as the direction sets only X, and in 3D a Vector2
         /// keeps Y, so that gravity goes on working.
         "Move" fn move_(&self, direction: Expr, speed: Expr) -> Action {
-            moving(Action::of([direction, speed], |run, (direction, speed): (Value, f64)| {
-                change_velocity(run, |old| steered(old, &direction, speed as f32))
-            }))
+            Action::native(Effects::Writes, [direction, speed], |linker| {
+                add_slide(linker);
+                |run, (direction, speed): (Value, f64)| change_velocity(run, |old| steered(old, &direction, speed as f32))
+            })
         }
         /// The velocity in units a second, read or written.
         "Velocity" fn velocity(&self) -> Place {
             Place::new(Literal::Null, |_| asked(Need::Body, |engine, body| engine.velocity(body)), |_, new| {
-                moving(Action::of([new], |run, new: Point| change_velocity(run, |old| Ok(new.like(old)))))
+                Action::native(Effects::Writes, [new], |linker| {
+                    add_slide(linker);
+                    |run, new: Point| change_velocity(run, |old| Ok(new.like(old)))
+                })
             })
         }
         /// Adds to the velocity. A rigid body's mass divides it.
         "Impulse" fn impulse(&self, impulse: Expr) -> Action {
-            moving(Action::of([impulse], |run, impulse: Point| {
-                let impulse = spot::finite(impulse, "the impulse")?;
-                Ok(run.host().map_or(Ok(()), |body| run.engine().impulse(body, impulse))?)
-            }))
+            Action::native(Effects::Writes, [impulse], |linker| {
+                add_slide(linker);
+                |run, impulse: Point| {
+                    let impulse = spot::finite(impulse, "the impulse")?;
+                    Ok(run.host().map_or(Ok(()), |body| run.engine().impulse(body, impulse))?)
+                }
+            })
         }
         /// Whether a character body stood on a floor after its last slide.
         "IsOnFloor" fn is_on_floor(&self) -> Expr {
@@ -48,10 +56,11 @@ blocks! {
         /// The first body on the line from the host to an object or a point in the world, or null. A host with
         /// a collision mask sees only the bodies in it.
         "Raycast" fn raycast(&self, to: Expr) -> Expr {
-            Expr::of([to], |run, to: Spot| {
+            Expr::native(Effects::Reads, [to], |_| |run, to: Spot| {
                 let Some((host, to)) = run.host().zip(to.position(run)) else { return Ok(None) };
                 Ok(run.engine().raycast(host, spot::finite(to, "the end of the ray")?)?)
             })
+            .with_origin(Origin::any_node())
         }
     }
 }
@@ -60,31 +69,31 @@ blocks! {
 #[derive(Default)]
 struct Slides(bool);
 
-fn use_body(linker: &mut Linker, need: Need) {
-    linker.need(need);
-    if !std::mem::replace(&mut linker.local::<Slides>().0, true) {
+fn add_slide(linker: &mut Linker) {
+    linker.need(Need::Body);
+    slide_if_character(linker);
+}
+
+/// Has a host that is a character slide after each Heartbeat.
+pub(crate) fn slide_if_character(linker: &mut Linker) {
+    if !std::mem::replace(&mut linker.notes::<Slides>().0, true) {
         let slide = linker.steps_of(|run| {
-            run.host().inspect(|body| run.engine().slide(*body));
+            if let Some(body) = run.host() {
+                run.engine().slide(body);
+            }
             Ok(())
         });
         linker.on(Trigger::AfterHeartbeat, slide);
     }
 }
 
-fn moving(action: Action) -> Action {
-    Action::deferred(move |linker| {
-        use_body(linker, Need::Body);
-        action.clone()
-    })
-}
-
 fn asked<R: luny_script::IntoValue>(
     need: Need,
     ask: fn(&dyn Engine, ObjectId) -> EngineResult<Option<R>>,
 ) -> Expr {
-    Expr::linked(move |linker| {
-        use_body(linker, need);
-        move |run| Ok(run.host().map_or(Ok(None), |body| ask(run.engine(), body))?)
+    Expr::native(Effects::Reads, [], move |linker| {
+        linker.need(need);
+        move |run, ()| Ok(run.host().map_or(Ok(None), |body| ask(run.engine(), body))?)
     })
 }
 

@@ -4,12 +4,13 @@ use luny_core::engine::{self, Presence};
 use luny_core::{ObjectId, Point, Text, Value};
 use luny_script::registry::Typed;
 use luny_script::{
-    Action, AssetKind, Expr, Fault, Linker, Name, Operand, Outcome, Place, Run, Span, Statement, Task,
-    blocks, converts, kinds, namespace,
+    Access, Action, AssetKind, Expr, Fault, Linker, Name, Operand, Origin, Outcome, Place, Role, Run, Site,
+    Span, Statement, Task, VariableOf, blocks, converts, kinds, namespace,
 };
 use smallvec::SmallVec;
 
 use crate::spot::{self, Spot};
+use crate::uses::tell_property;
 
 namespace! {
     "Prefabs":
@@ -24,7 +25,7 @@ pub struct Spawn {
     place: Option<Expr>,
     facing: Option<Expr>,
     parent: Option<Expr>,
-    variables: Vec<(Expr, Expr)>,
+    variables: Vec<(Name, Expr)>,
     properties: Vec<(Expr, Expr)>,
     keeper: Option<Place>,
     span: Span,
@@ -34,7 +35,11 @@ kinds!(Spawn: "an action");
 
 converts!(Spawn => Action [Task, Statement], |spawn| {
     let span = spawn.span;
-    Action::linked(move |linker| spawn.link(linker)).at(span)
+    Action::linked(move |linker| {
+        let spawn = spawn.link(linker);
+        move |run| spawn(run).map(drop)
+    })
+    .at(span)
 });
 
 blocks! {
@@ -57,7 +62,7 @@ blocks! {
         /// Sets a variable of its behaviours before they awake.
         "With" fn with(&self, variable: Name, value: Expr) -> Spawn {
             let mut spawn = self.clone();
-            spawn.variables.push((variable.as_str().into(), value));
+            spawn.variables.push((variable, value));
             spawn
         }
         /// Sets a property of its root before its `_ready`.
@@ -108,28 +113,55 @@ struct Request {
     facing: Option<Operand<Spot>>,
     parent: Option<Operand<Option<ObjectId>>>,
     variables: Pairs,
+    /// The same variables, each with the place that warns if the scene lacks it.
+    expected: Vec<(VariableOf, Site)>,
     properties: Pairs,
 }
 
 impl Spawn {
-    fn link(&self, linker: &mut Linker) -> impl Fn(&Run) -> Outcome + use<> {
+    /// The same as a value, which is the new node.
+    pub fn node(&self) -> Expr {
+        let spawn = self.clone();
+        Expr::linked(move |linker| spawn.link(linker)).at(self.span).with_origin(self.origin())
+    }
+
+    /// What tools know of the new node.
+    pub fn origin(&self) -> Origin {
+        Origin::Instance(self.scene.origin().into())
+    }
+
+    fn tell(&self, linker: &mut Linker) {
+        linker.uses(Role::Spawns(self.parent.as_ref().map(Expr::origin)), &self.scene);
+        for (name, _) in &self.variables {
+            linker.uses(Role::Member(Access::WriteVariable, self.origin()), name);
+        }
+        for (name, value) in &self.properties {
+            tell_property(linker, &self.origin(), &name.into(), Some(value));
+        }
+    }
+
+    fn link(&self, linker: &mut Linker) -> impl Fn(&Run) -> Outcome<Option<ObjectId>> + use<> {
+        linker.tell(|linker| self.tell(linker));
+        let variables: Vec<_> =
+            self.variables.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect();
         let request = Request {
             scene: GivenScene::link(&self.scene, linker),
             place: self.place.as_ref().map(|place| linker.operand(place)),
             facing: self.facing.as_ref().map(|facing| linker.operand(facing)),
             parent: self.parent.as_ref().map(|parent| linker.operand(parent)),
-            variables: Pairs::link(&self.variables, linker),
+            variables: Pairs::link(&variables, linker),
+            expected: (self.variables.iter())
+                .map(|(name, _)| (VariableOf::new(name.as_str()), linker.at(name.span(), Linker::site)))
+                .collect(),
             properties: Pairs::link(&self.properties, linker),
         };
-        let keeper = self.keeper.as_ref().map(|keeper| {
-            let slot = linker.scratch_slot();
-            (slot, linker.steps(&keeper.assign(Expr::of([], move |run, ()| Ok(slot.get(run)))).into()))
-        });
+        let keeper = self
+            .keeper
+            .as_ref()
+            .map(|keeper| linker.setter(|node| keeper.assign(node.with_origin(self.origin()))));
         move |run| {
             let node = request.spawn(run)?;
-            let Some((slot, keep)) = &keeper else { return Ok(()) };
-            slot.set(run, node.into());
-            keep.run(run)
+            keeper.as_ref().map_or(Ok(()), |keeper| keeper.set(run, node.into())).map(|()| node)
         }
     }
 }
@@ -146,14 +178,17 @@ impl Request {
             target => position.zip(target.position(run)).map(|(from, to)| spot::offset(from, to)),
         };
         let parent = self.parent.as_ref().map(|parent| parent.get(run)).transpose()?;
-        let (variables, properties) = (self.variables.get(run)?, self.properties.get(run)?);
+        let (mut variables, properties) = (self.variables.get(run)?, self.properties.get(run)?);
+        for (_, value) in &mut variables {
+            *value = run.own(std::mem::take(value))?;
+        }
         if parent
             .is_some_and(|parent| parent.is_none_or(|parent| run.engine().presence(parent) == Presence::Gone))
         {
             return Ok(None);
         }
         run.check_spawn()?;
-        Ok(run.engine().spawn(&engine::Spawn {
+        let node = run.engine().spawn(&engine::Spawn {
             scene: &scene,
             spawner: run.host_id(),
             parent: parent.flatten(),
@@ -161,6 +196,10 @@ impl Request {
             facing: facing.map(spot::normalized).filter(|direction: &Point| spot::length(*direction) > 0.0),
             variables: &variables,
             properties: &properties,
-        })?)
+        })?;
+        for (variable, site) in &self.expected {
+            _ = run.guard(*site, || node.map_or(Ok(()), |node| variable.expect_in(run, node)));
+        }
+        Ok(node)
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 use luny_core::Value;
-use luny_script::{Expr, Fault, Run, Values, blocks, namespace};
+use luny_script::{Arguments, Effects, Expr, Fault, IntoValue, Outcome, Run, Values, blocks, namespace};
 
 use crate::math;
 
@@ -18,13 +18,13 @@ blocks! {
     "Random": impl RandomBlocks for Random {
         /// A number between `from` and `to`. Between two vectors, a point in the box that they span.
         "Range" fn range(&self, from: Expr, to: Expr) -> Expr {
-            Expr::of([from, to], |run, (from, to): (Value, Value)| {
+            drawn([from, to], |run, (from, to): (Value, Value)| {
                 math::each([&from, &to], |[from, to]| from + (to - from) * fraction(run))
             })
         }
         /// A whole number from `from` to `to`, both included.
         "Int" fn int(&self, from: Expr, to: Expr) -> Expr {
-            Expr::of([from, to], |run, (from, to): (f64, f64)| {
+            drawn([from, to], |run, (from, to): (f64, f64)| {
                 let range = from.min(to).ceil() as i64..=from.max(to).floor() as i64;
                 if range.is_empty() {
                     return Err(Fault::new(format!("there is no whole number between {from} and {to}")));
@@ -34,16 +34,19 @@ blocks! {
         }
         /// True with a probability from 0 to 1.
         "Chance" fn chance(&self, probability: Expr) -> Expr {
-            Expr::of([probability], |run, probability: f64| Ok(fraction(run) < probability))
+            drawn([probability], |run, probability: f64| Ok(fraction(run) < probability))
         }
         /// A Vector2 of length 1. In 3D it means a direction on the ground.
         "Direction" fn direction(&self) -> Expr {
-            Expr::of([], |run, ()| Ok(DVec2::from_angle(fraction(run) * TAU).as_vec2()))
+            drawn([], |run, ()| Ok(DVec2::from_angle(fraction(run) * TAU).as_vec2()))
         }
-        /// One of the values, or one item of a single list. Null if there is none.
+        /// One of the values, or one item of a single list or key of a map. Null if there is none.
         "Pick" fn pick(&self, choices: Values) -> Expr {
             Expr::linked(move |linker| {
-                let choices = linker.operands::<Value>(&choices.0);
+                let choices = match &choices.0[..] {
+                    [list] => vec![linker.operand(&list.only_read())],
+                    several => linker.operands::<Value>(several),
+                };
                 move |run| {
                     let Some(index) = index_below(run, choices.len()) else { return Ok(None) };
                     let chosen = choices[index].get(run)?;
@@ -55,6 +58,13 @@ blocks! {
             })
         }
     }
+}
+
+fn drawn<const N: usize, A: Arguments<N>, R: IntoValue>(
+    arguments: [Expr; N],
+    draw: impl Fn(&Run, A) -> Outcome<R> + Copy + Send + Sync + 'static,
+) -> Expr {
+    Expr::native(Effects::Writes, arguments, move |_| draw)
 }
 
 #[inline]

@@ -1,11 +1,9 @@
-//! Save slots. `docs/saving.md` describes their format.
+//! Save slots. `docs/saving.md` describes them.
 
 use luny_core::{Text, Value};
-use luny_script::{Action, Expr, Fault, FromValue, Outcome, Run, StateError, blocks, namespace};
-use serde_json::{Value as Json, json};
+use luny_script::registry::Typed;
+use luny_script::{Action, Effects, Expr, Fault, FromValue, Name, Outcome, Run, Site, blocks, namespace};
 
-const FORMAT: &str = "luny.slot";
-const VERSION: u32 = 1;
 const LONGEST_NAME_IN_BYTES: usize = 100;
 
 namespace! {
@@ -16,14 +14,35 @@ namespace! {
 
 blocks! {
     "Saving": impl SaveBlocks for Save {
-        /// Writes the saved globals to a slot. A crash during the write leaves the old slot whole.
-        "Write" fn write(&self, slot: Expr) -> Action { accessed(slot, write) }
-        /// Sets the globals that a slot holds. A slot that was never written changes nothing, and neither does
-        /// a damaged or newer one, which is reported.
-        "Read" fn read(&self, slot: Expr) -> Action { accessed(slot, read) }
+        /// Writes the saved globals to a slot. A crash during the write leaves the old slot whole, and one that is
+        /// damaged or newer is kept under another name.
+        "Write" fn write(&self, slot: Expr) -> Action { accessed(slot, |run, slot, site| run.write_slot(slot, site)) }
+        /// Sets the globals that a slot holds. Another slot than the last, also an empty one, first does `Save.Reset`.
+        /// A damaged or newer one is reported and changes nothing.
+        "Read" fn read(&self, slot: Expr) -> Action { accessed(slot, |run, slot, site| run.read_slot(slot, site)) }
+        /// Writes the whole running game to a slot, when this frame has ended.
+        "WriteGame" fn write_game(&self, slot: Expr) -> Action {
+            Action::of([slot], |run, slot: SlotName| Ok(run.engine().write_game(&slot.0)?))
+        }
+        /// Replaces the running game with the one in a slot, when this frame has ended. A slot that was never written is no
+        /// error. A damaged or newer one is reported and changes nothing.
+        "ReadGame" fn read_game(&self, slot: Expr) -> Action {
+            Action::of([slot], |run, slot: SlotName| Ok(run.engine().read_game(&slot.0)?))
+        }
+        /// Removes a slot, if there is one. No global changes.
+        "Delete" fn delete(&self, slot: Expr) -> Action { accessed(slot, |run, slot, site| run.delete_slot(slot, site)) }
+        /// Gives the saved globals their first values, for a new game. Those that name a slot keep theirs.
+        "Reset" fn reset(&self) -> Action {
+            Action::of([], |run, ()| {
+                run.reset_saved_globals();
+                Ok(())
+            })
+        }
+        /// The names of the slots that have been written, as a list: numbers in their order, then the others.
+        "Slots" fn slots(&self) -> Expr { Expr::native(Effects::Reads, [], |_| |run, ()| Ok(slot_names(run))) }
         /// Whether a slot has been written.
         "Exists" fn exists(&self, slot: Expr) -> Expr {
-            Expr::of([slot], |run, slot: SlotName| Ok(run.engine().slot_exists(&slot.0)))
+            Expr::native(Effects::Reads, [slot], |_| |run, slot: SlotName| Ok(run.engine().slot_exists(&slot.0)))
         }
     }
 }
@@ -63,42 +82,25 @@ fn is_windows_device(name: &str) -> bool {
         || port.is_some_and(|port| port.chars().count() == 1 && port.chars().all(char::is_numeric))
 }
 
+/// `name` as a value that is a build error unless a slot can have that name.
+pub(crate) fn checked_name(name: &Name) -> Expr {
+    Expr::pure([Expr::from(name.as_str()).at(name.span())], |slot: SlotName| Ok(slot.0))
+}
+
+fn slot_names(run: &Run) -> Value {
+    let mut names = run.engine().slot_names();
+    names.retain(|name| SlotName::from_value(&name.as_str().into()).is_ok());
+    names.sort_by_cached_key(|name| (name.parse().unwrap_or(u64::MAX), name.clone()));
+    names.into_iter().map(Value::from).collect::<Vec<_>>().into()
+}
+
 /// A full disk or a damaged file is not the script's mistake, so the handler goes on after the report.
-fn accessed(slot: Expr, access: fn(&Run, &str) -> Outcome) -> Action {
-    Action::linked(move |linker| {
-        let (slot, site) = (linker.operand::<SlotName>(&slot), linker.site());
-        move |run| {
-            if let Err(fault) = access(run, &slot.get(run)?.0) {
-                run.report(site, fault);
-            }
+fn accessed(slot: Expr, access: fn(&Run, &str, Site)) -> Action {
+    Action::native(Effects::Any, [slot], move |linker| {
+        let site = linker.site();
+        move |run, slot: SlotName| {
+            access(run, &slot.0, site);
             Ok(())
         }
-    })
-}
-
-fn write(run: &Run, slot: &str) -> Outcome {
-    let contents = json!({"format": FORMAT, "version": VERSION, "globals": run.saved_globals()});
-    Ok(run.engine().write_slot(slot, &format!("{contents:#}\n"))?)
-}
-
-fn read(run: &Run, slot: &str) -> Outcome {
-    let Some(text) = run.engine().read_slot(slot)? else { return Ok(()) };
-    let damaged = |reason: &str| Fault::new(format!("the save slot \"{slot}\" is damaged: {reason}"));
-    let contents: Json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| damaged(&error.to_string()))?;
-    if contents["format"] != FORMAT {
-        return Err(damaged(&format!("its \"format\" is not \"{FORMAT}\"")));
-    }
-    // A slot that went through Godot's JSON parser has the version 1.0.
-    let version = contents["version"].as_f64().filter(|version| *version >= 1.0 && version.fract() == 0.0);
-    let version = version.ok_or_else(|| damaged("it has no \"version\""))?;
-    if version > VERSION.into() {
-        return Err(Fault::new(format!(
-            "the save slot \"{slot}\" has the newer format version {version}; this release of Luny reads up to {VERSION}"
-        )));
-    }
-    run.restore_saved_globals(&contents["globals"]).map_err(|error| match error {
-        StateError::Damaged(reason) => damaged(&reason),
-        other => damaged(&other.to_string()),
     })
 }

@@ -1,6 +1,6 @@
 //! Changing the scene and ending the game.
 
-use luny_script::{Action, Expr, blocks, namespace};
+use luny_script::{Action, Expr, Role, blocks, namespace};
 
 use crate::prefab::GivenScene;
 
@@ -18,6 +18,7 @@ blocks! {
         /// Changes to a scene, given by path, by file name or in a variable, and ends any pause.
         "Load" fn load(&self, scene: Expr) -> Action {
             Action::linked(move |linker| {
+                linker.uses(Role::OpensScene, &scene);
                 let scene = GivenScene::link(&scene, linker);
                 move |run| Ok(run.engine().load_scene(Some(&scene.get(run)?))?)
             })

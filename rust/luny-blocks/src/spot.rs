@@ -27,40 +27,43 @@ impl FromValue for Spot {
         match (spot, value) {
             (Some(spot), _) => Ok(spot),
             (None, Value::Null) => Ok(Self::Missing),
-            (None, other) => Err(Fault::expected("an object or a point", other)),
+            (None, other) => Err(Fault::expected_object("an object or a point", other)),
         }
     }
 }
 
 impl Spot {
     /// `None` for an object that is null, freed or has no transform.
-    #[inline]
+    #[inline(always)]
     pub fn position(self, run: &Run) -> Option<Point> {
-        match self {
-            Self::Missing => None,
-            Self::Object(object) if run.host() == Some(object) => host_position(run),
-            Self::Object(object) => run.engine().position(Target::Object(object), Space::World),
-            Self::Point(point) => Some(point),
-        }
+        let target = match self {
+            Self::Missing => return None,
+            Self::Point(point) => return Some(point.reread()),
+            Self::Object(object) if run.host() == Some(object) => Target::Host(run.host_id()?),
+            Self::Object(object) => Target::Object(object),
+        };
+        position(run, target, Space::World)
     }
 }
 
 /// Where the host is in the world, or was when it left the tree.
-#[inline]
+#[inline(always)]
 pub(crate) fn host_position(run: &Run) -> Option<Point> {
-    run.engine().position(Target::Host(run.host_id()?), Space::World)
+    position(run, Target::Host(run.host_id()?), Space::World)
+}
+
+#[inline(always)]
+pub(crate) fn position(run: &Run, target: Target, space: Space) -> Option<Point> {
+    run.engine().position(target, space).as_ref().map(Point::reread)
 }
 
 /// The way from one point to another, in the world of the first.
-#[inline]
+#[inline(always)]
 pub(crate) fn offset(from: Point, to: Point) -> Point {
-    match from {
-        Point::Flat(from) => Point::Flat(to.flat() - from),
-        Point::Solid(from) => Point::Solid(to.solid() - from),
-    }
+    from.offset_to(to)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn length(vector: Point) -> f32 {
     match vector {
         Point::Flat(vector) => vector.length(),
@@ -68,7 +71,7 @@ pub(crate) fn length(vector: Point) -> f32 {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn normalized(vector: Point) -> Point {
     match vector {
         Point::Flat(vector) => Point::Flat(vector.normalize_or_zero()),

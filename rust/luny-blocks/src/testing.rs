@@ -1,14 +1,17 @@
 //! Tests that the addon's `test` command runs.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use luny_core::input::{Beat, Control, unknown_action_message};
 use luny_core::{Text, Value};
 use luny_script::{
-    Action, BinaryOp, Declaration, Expr, Family, Fault, FromValue, Job, Name, Optional, Outcome, Routine,
-    RoutineBody, Run, Status, Task, TaskCode, Tasks, blocks, kinds,
+    Action, BinaryOp, Declaration, Expr, Family, Fault, Job, Name, Optional, Outcome, Routine, RoutineBody,
+    Run, Site, Status, Task, TaskCode, Tasks, blocks, kinds,
 };
 
 use crate::Input;
-use crate::routines::Errand;
+use crate::routines::RootTask;
 
 /// A test that waits for its `Run`.
 #[derive(Clone)]
@@ -16,7 +19,7 @@ pub struct TestName(Name);
 
 kinds!(TestName: "a test with nothing to run" => "Test(\"jumps\").Run(…)");
 
-struct Body(Routine, Errand);
+struct Body(Routine, RootTask);
 
 impl RoutineBody for Body {
     fn advance(&self, run: &Run, beat: Beat) {
@@ -35,14 +38,18 @@ impl RoutineBody for Body {
 }
 
 /// One task of a test. Its failure is reported at its place in the script, unless it has given a reason itself.
-struct Step(TaskCode);
+struct Step(TaskCode, Rc<Cell<Option<Site>>>);
 
 impl Job for Step {
     fn tick(&self, run: &Run) -> Outcome<Status> {
         const REASON: &str = "this task failed or timed out";
         let status = self.0.tick(run);
+        let inner = self.1.take();
         if status == Status::Failure && run.finish_test(Err(REASON.to_owned())) {
-            self.0.report(run, Fault::new(REASON));
+            match inner {
+                Some(site) => _ = run.report(site, Fault::new(REASON)),
+                None => self.0.report(run, Fault::new(REASON)),
+            }
         }
         Ok(status)
     }
@@ -53,7 +60,7 @@ impl Job for Step {
 }
 
 fn step(task: Task) -> Task {
-    Task::linked("step", move |linker| Step(linker.task(&task)))
+    Task::linked("step", move |linker| Step(linker.task(&task), linker.failed_wait()))
 }
 
 fn fail(run: &Run, message: String) -> Outcome {
@@ -92,15 +99,15 @@ blocks! {
 
     /// Fails the test unless the condition holds. For a comparison, the message shows both sides.
     "Expect" fn expect(condition: Expr) -> Action {
-        use BinaryOp::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        use luny_script::Comparison::{Equal, NotEqual};
         match condition.as_binary() {
-            Some((op @ (Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual), left, right)) => {
+            Some((BinaryOp::Comparison(op), left, right)) => {
                 let asks_for_null = [left, right].iter().any(|side| side.is_null());
                 Action::of([left.clone(), right.clone()], move |run, (left, right): (Value, Value)| {
                     let is_zero_against_null = asks_for_null && left.as_number().or(right.as_number()).is_some();
                     let holds = match op {
                         Equal | NotEqual if is_zero_against_null => op == NotEqual,
-                        _ => bool::from_value(&run.operate(op, &left, &right)?)?,
+                        _ => op.apply(&left, &right, Some(run.engine()))?,
                     };
                     if holds { Ok(()) } else { fail(run, format!("expected {} {} {}", quote(run, &left)?, op.symbol(), quote(run, &right)?)) }
                 })
@@ -119,10 +126,10 @@ blocks! {
             let tasks = Tasks(tasks.0.into_iter().map(step).collect());
             Declaration::new(move |linker| {
                 let routine = linker.declare_routine(Family::Test, &name);
-                let errand = Errand::link(linker, routine, &format!("tasks of test {name}"), &tasks);
+                let root = RootTask::link(linker, routine, &format!("tasks of test {name}"), &tasks);
                 linker.set_manual(routine);
                 linker.set_while_paused(routine);
-                linker.set_body(routine, Body(routine, errand));
+                linker.set_body(routine, Body(routine, root));
             })
         }
     }

@@ -13,12 +13,12 @@ blocks! {
         /// The seconds that this frame, physics step, time slice or coroutine covers.
         "Delta" fn delta(&self) -> Expr { Expr::delta() }
         /// The seconds since the game began, without pauses.
-        "Elapsed" fn elapsed(&self) -> Expr { Expr::of([], |run, ()| Ok(run.elapsed())) }
+        "Elapsed" fn elapsed(&self) -> Expr { Expr::query([], |run, ()| Ok(run.elapsed())) }
         /// The number of this frame, from 1.
-        "Frame" fn frame(&self) -> Expr { Expr::of([], |run, ()| Ok(run.frame())) }
+        "Frame" fn frame(&self) -> Expr { Expr::query([], |run, ()| Ok(run.frame())) }
         /// How fast time passes: the game's scale, times that of the running coroutine. Writing it sets the game's.
         "Scale" fn scale(&self) -> Place {
-            let read = |_| Expr::of([], |run, ()| Ok(run.engine().time_scale() * run.scope().scale));
+            let read = |_| Expr::query([], |run, ()| Ok(run.engine().time_scale() * run.scope().scale));
             Place::new(Literal::Null, read, |_, scale| {
                 Action::of([scale], |run, scale: f64| {
                     if !(0.0..f64::INFINITY).contains(&scale) {
@@ -30,7 +30,7 @@ blocks! {
             })
         }
         /// Whether the game is paused.
-        "IsPaused" fn is_paused(&self) -> Expr { Expr::of([], |run, ()| Ok(run.engine().is_paused())) }
+        "IsPaused" fn is_paused(&self) -> Expr { Expr::query([], |run, ()| Ok(run.engine().is_paused())) }
         /// Pauses the game.
         "Pause" fn pause(&self) -> Action { set_paused(|_| true) }
         /// Ends a pause.

@@ -3,8 +3,8 @@
 use luny_core::{ObjectId, Text, Value};
 use luny_script::registry::Typed;
 use luny_script::{
-    Action, Declaration, Expr, Fault, Field, FromValue, Linker, Outcome, Run, Span, Statement, Task, Trigger,
-    blocks, converts, kinds, namespace,
+    Action, Declaration, Expr, Fault, Field, FromValue, Linker, Origin, Outcome, Role, Run, Search, Span,
+    Statement, Task, Trigger, blocks, converts, kinds, namespace,
 };
 
 namespace! {
@@ -12,6 +12,8 @@ namespace! {
     /// Menus, labels and bars. Each block takes a node's name or path in the current scene, or the node itself.
     UI => "UI.Text(\"Score\", score)";
 }
+
+pub(crate) const IN_SCENE: Role = Role::FindsNode(Search::Scene, Origin::Host);
 
 /// Keeps a label or bar up to date: always at the top level of a script, and in a handler from then on.
 #[derive(Clone)]
@@ -42,7 +44,7 @@ converts!(Binding => Action [Task], |binding| {
 
 blocks! {
     "UI": impl UiBlocks for UI {
-        /// Shows a node. A menu's first button takes the focus, so that a gamepad or the keyboard can use it.
+        /// Shows a node. A menu's first live button takes the focus, so that a gamepad or the keyboard can use it.
         "Show" fn show(&self, node: Expr) -> Action { set_visible(node, |_| true) }
         /// Hides a node. The focus goes back to where it was before the menu was shown.
         "Hide" fn hide(&self, node: Expr) -> Action { set_visible(node, |_| false) }
@@ -50,9 +52,10 @@ blocks! {
         "Toggle" fn toggle(&self, node: Expr) -> Action { set_visible(node, |is_visible| !is_visible) }
         /// Puts a value on a label or button as plain text, or on a bar as a number.
         "Text" fn text(&self, node: Expr, value: Expr) -> Action {
-            Action::of([node, value], |run, (node, value): (Widget, Value)| {
+            Action::of([node.clone(), value], |run, (node, value): (Widget, Value)| {
                 node.find(run)?.map_or(Ok(()), |node| display(run, node, &value))
             })
+            .using(IN_SCENE, &node)
         }
         /// Keeps a label or bar showing a value, at the end of every frame and also while the game is paused.
         "Bind" fn bind(&self, node: Expr, value: Expr) -> Binding { Binding { node, value, span: Span::caller() } }
@@ -79,17 +82,18 @@ impl FromValue for Widget {
 impl Widget {
     fn find(&self, run: &Run) -> Outcome<Option<ObjectId>> {
         match self {
-            Self::Named(name) => Ok(Some(run.engine().find_widget(name)?)),
+            Self::Named(name) => Ok(run.engine().find_widget(run.host(), name)?),
             Self::Given(node) => Ok(*node),
         }
     }
 }
 
 fn set_visible(node: Expr, change: fn(bool) -> bool) -> Action {
-    Action::of([node], move |run, node: Widget| {
+    Action::of([node.clone()], move |run, node: Widget| {
         let Some(node) = node.find(run)? else { return Ok(()) };
         Ok(run.engine().set_visible(node, change(run.engine().is_visible(node)?))?)
     })
+    .using(IN_SCENE, &node)
 }
 
 fn display(run: &Run, node: ObjectId, value: &Value) -> Outcome {
@@ -98,7 +102,10 @@ fn display(run: &Run, node: ObjectId, value: &Value) -> Outcome {
 
 impl Binding {
     fn link(&self, linker: &mut Linker, is_bound: Option<Field>) {
-        let (node, value) = (linker.operand::<Widget>(&self.node), linker.operand::<Value>(&self.value));
+        linker.uses(IN_SCENE, &self.node);
+        let (node, value) = linker.without_locals(|linker| {
+            (linker.operand::<Widget>(&self.node), linker.operand::<Value>(&self.value))
+        });
         let (shown_on, shown) = (linker.scratch_slot(), linker.scratch_slot());
         let refresh = linker.steps_of(move |run| {
             if is_bound.is_some_and(|is_bound| !is_bound.is_set(run)) {
@@ -107,7 +114,9 @@ impl Binding {
             let Some(node) = node.get(run)?.find(run)? else { return Ok(()) };
             // These can change how they print and stay equal to themselves.
             let value = match value.get(run)? {
-                value @ (Value::Object(_) | Value::List(_) | Value::Foreign(_)) => run.print(&value)?.into(),
+                value @ (Value::Object(_) | Value::List(_) | Value::Map(_) | Value::Foreign(_)) => {
+                    run.print(&value)?.into()
+                }
                 plain => plain,
             };
             if shown_on.get(run).as_object() == Some(node) && shown.get(run) == value {

@@ -2,10 +2,10 @@
 
 use std::ops::Deref;
 
-use luny_script::registry::{Kind, Parameter, Supply, Typed};
+use luny_script::registry::{BlockKind, Parameter, Supply, Typed};
 use luny_script::{
-    Action, BinaryOp, Declaration, Definition, Expr, Name, Place, SlotType, Statement, Task, UnaryOp,
-    Variable, blocks, converts, kinds, namespace,
+    Action, Arithmetic, Declaration, Definition, Expr, Name, Place, SlotType, Statement, Task, UnaryOp,
+    Values, Variable, blocks, converts, kinds, namespace,
 };
 
 use crate::Scene;
@@ -24,10 +24,22 @@ namespace! {
 
 /// The type of an inspector slot.
 #[derive(Clone)]
-pub struct SlotOf(pub(crate) SlotType);
+pub struct SlotOf(SlotType, Option<String>);
+
+impl SlotOf {
+    /// A slot for a node of this class. Text has the bare class: `Var.Export("door", Area2D)`.
+    pub fn node(class: &str) -> Self {
+        Self(SlotType::Node, Some(class.to_owned()))
+    }
+
+    /// A slot for a resource of this class. Text has the bare class: `Var.Export("icon", Texture2D)`.
+    pub fn resource(class: &str) -> Self {
+        Self(SlotType::Resource, Some(class.to_owned()))
+    }
+}
 
 /// What an exported variable starts as: a value, or the type of an empty slot.
-pub struct ExportDefault(Definition);
+pub struct ExportDefault(Definition, Option<String>);
 
 /// A variable that shows in the inspector.
 #[derive(Clone)]
@@ -38,27 +50,27 @@ pub struct Exported(Variable);
 pub struct DefinedGlobal(Variable);
 
 kinds!(SlotOf: "the type of a slot" => "Var.Export(\"mob\", Scene)", Exported: "a variable", DefinedGlobal: "a variable");
-converts!(Node => SlotOf [ExportDefault], |_| SlotOf(SlotType::Node));
-converts!(Scene => SlotOf [ExportDefault], |_| SlotOf(SlotType::Scene));
-converts!(Resource => SlotOf [ExportDefault], |_| SlotOf(SlotType::Resource));
+converts!(Node => SlotOf [ExportDefault], |_| SlotOf(SlotType::Node, None));
+converts!(Scene => SlotOf [ExportDefault], |_| SlotOf(SlotType::Scene, None));
+converts!(Resource => SlotOf [ExportDefault], |_| SlotOf(SlotType::Resource, None));
 converts!(Exported => Variable [Place, Expr, Task, Declaration, Statement], |exported| exported.0);
 converts!(DefinedGlobal => Variable [Place, Expr, Task, Declaration, Statement], |global| global.0);
 luny_script::rust_operators!(Exported, &Exported, DefinedGlobal, &DefinedGlobal);
 
 impl From<SlotOf> for ExportDefault {
-    fn from(SlotOf(slot): SlotOf) -> Self {
-        Self(Definition::ExportSlot(slot))
+    fn from(SlotOf(slot, class): SlotOf) -> Self {
+        Self(Definition::ExportSlot(slot), class)
     }
 }
 
 impl<T: Into<Expr>> From<T> for ExportDefault {
     fn from(first: T) -> Self {
-        Self(Definition::Export(first.into()))
+        Self(Definition::Export(first.into()), None)
     }
 }
 
 impl Parameter for ExportDefault {
-    const EXPECTS: &'static Kind = Expr::KIND;
+    const EXPECTS: &'static BlockKind = Expr::KIND;
 
     fn take(supply: &mut Supply<'_>) -> Option<Self> {
         supply.read(|block| {
@@ -85,8 +97,8 @@ impl Deref for DefinedGlobal {
     }
 }
 
-fn apply(place: &Place, op: BinaryOp, value: Expr) -> Action {
-    place.update(|old| Expr::binary(op, old, value))
+fn apply(place: &Place, op: Arithmetic, value: Expr) -> Action {
+    place.update(move |old| Expr::binary(op, old, &value))
 }
 
 blocks! {
@@ -102,10 +114,14 @@ blocks! {
             Variable::named(name).defined(Definition::First(first))
         }
 
-        /// A variable that is also a property in the inspector. `Scene`, `Node` or `Resource` in place of the
-        /// first value gives a typed slot.
+        /// A variable that is also a property in the inspector. `Scene`, or a class of node or resource, in place of
+        /// the first value gives a typed slot.
         "Export" fn export(&self, name: Name, first: ExportDefault) -> Exported {
-            Exported(Variable::named(name).defined(first.0))
+            let variable = Variable::named(name).defined(first.0);
+            Exported(match first.1 {
+                Some(class) => variable.defined(Definition::Class(class)),
+                None => variable,
+            })
         }
 
         /// A variable that cannot be written to.
@@ -116,8 +132,18 @@ blocks! {
 
     impl ExportedBlocks for Exported {
         /// Shows the number as a slider between two ends.
-        "Range" fn range(&self, low: Expr, high: Expr) -> Variable {
-            self.defined(Definition::Range(low, high))
+        "Range" fn range(&self, low: Expr, high: Expr) -> Exported {
+            Exported(self.defined(Definition::Range(low, high)))
+        }
+
+        /// Shows and stores the number as an integer. In a list or map, that goes for every whole number.
+        "Whole" fn whole(&self) -> Exported {
+            Exported(self.defined(Definition::Whole))
+        }
+
+        /// Shows a menu of these strings, or of these whole numbers.
+        "OneOf" fn one_of(&self, choices: Values) -> Exported {
+            Exported(self.defined(Definition::OneOf(choices.0)))
         }
     }
 
@@ -134,7 +160,7 @@ blocks! {
     }
 
     impl DefinedGlobalBlocks for DefinedGlobal {
-        /// Resets the global to its first value before each new scene awakes.
+        /// Resets the global before each new scene awakes, to the first value that this scene gives it.
         "PerScene" fn per_scene(&self) -> DefinedGlobal {
             DefinedGlobal(self.defined(Definition::PerScene))
         }
@@ -142,6 +168,11 @@ blocks! {
         /// Keeps the global in the slots that `Save.Write` writes.
         "Saved" fn saved(&self) -> DefinedGlobal {
             DefinedGlobal(self.defined(Definition::Saved))
+        }
+
+        /// Keeps the global in this slot alone, which then holds no global that does not name it.
+        "Saved" fn saved_in(&self, slot: Name) -> DefinedGlobal {
+            DefinedGlobal(self.defined(Definition::SavedIn(crate::save::checked_name(&slot))))
         }
     }
 
@@ -153,32 +184,32 @@ blocks! {
 
         /// Adds to it, like `+=`.
         "Add" fn add_by(&self, value: Expr) -> Action {
-            apply(self, BinaryOp::Add, value)
+            apply(self, Arithmetic::Add, value)
         }
 
         /// Subtracts from it, like `-=`.
         "Sub" fn sub_by(&self, value: Expr) -> Action {
-            apply(self, BinaryOp::Subtract, value)
+            apply(self, Arithmetic::Subtract, value)
         }
 
         /// Multiplies it, like `*=`.
         "Mul" fn mul_by(&self, value: Expr) -> Action {
-            apply(self, BinaryOp::Multiply, value)
+            apply(self, Arithmetic::Multiply, value)
         }
 
         /// Divides it, like `/=`.
         "Div" fn div_by(&self, value: Expr) -> Action {
-            apply(self, BinaryOp::Divide, value)
+            apply(self, Arithmetic::Divide, value)
         }
 
         /// Adds one to it.
         "Inc" fn inc(&self) -> Action {
-            apply(self, BinaryOp::Add, 1.into())
+            apply(self, Arithmetic::Add, 1.into())
         }
 
         /// Subtracts one from it.
         "Dec" fn dec(&self) -> Action {
-            apply(self, BinaryOp::Subtract, 1.into())
+            apply(self, Arithmetic::Subtract, 1.into())
         }
 
         /// Makes it false if it is true, and true otherwise.

@@ -26,6 +26,11 @@ pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether two names differ by no more than one letter, or by two that have changed places.
+pub fn is_one_slip(typed: &str, meant: &str) -> bool {
+    distance(typed, meant) <= 1
+}
+
 /// The end of a message about an unknown name: the nearest candidate, else the closest few, else nothing.
 ///
 /// ```
@@ -47,4 +52,22 @@ pub fn hint<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>)
         2..=MOST_LISTED => format!("; there are {}", listed.join(", ")),
         count => format!("; there are {} and {} more", listed.join(", "), count - MOST_LISTED),
     }
+}
+
+/// Whether the function `name` takes `given` arguments. The error says how many it does take.
+pub fn argument_count(
+    name: &str,
+    taken: std::ops::RangeInclusive<usize>,
+    given: usize,
+) -> Result<(), String> {
+    let count = match taken.clone().into_inner() {
+        _ if taken.contains(&given) => return Ok(()),
+        (0, 0) => "no arguments".to_owned(),
+        (1, 1) => "1 argument".to_owned(),
+        (1, usize::MAX) => "at least 1 argument".to_owned(),
+        (least, usize::MAX) => format!("at least {least} arguments"),
+        (least, most) if least == most => format!("{most} arguments"),
+        (least, most) => format!("{least} to {most} arguments"),
+    };
+    Err(format!("`{name}` takes {count}, not {given}"))
 }

@@ -1,12 +1,17 @@
 //! Luny as a Godot 4 extension.
 //!
+//! Each layer uses only those below it:
+//!
 //! | Module | Job |
 //! |---|---|
-//! | `adapter`, `runtime` | Start the modules, and hand them Godot's frames, scenes and input. |
-//! | `behaviour`, `script`, `module`, `singleton` | The classes that users meet. |
+//! | `entry`, `stages` | Load and unload the library. |
+//! | `language` | Luny as a script language, for Godot's editor and debugger. |
+//! | `editor`, `cli`, `debug` | Behind the feature `editor`: the editor's tools, the commands, the debugger. |
+//! | `survey` | Behind that feature too: the index of the project's files. |
+//! | `behaviour`, `singleton`, `adapter` | The nodes and the singleton that Godot calls. |
+//! | `runtime` | Starts the modules, and hands them Godot's frames, scenes and input. |
+//! | `script`, `module`, `json`, `logging`, `reentrant` | Scripts as resources, modules in GDScript, and conversions. |
 //! | `engine` | The engine traits of `luny-core`. |
-//! | `cli`, `editor`, `debug` | Behind the feature `editor`: the commands, the editor's tools, the debugger. |
-//! | `logging`, `stages` | Godot's output, and loading and unloading the library. |
 //!
 //! A game written in Rust imports the [`prelude`], and its `cdylib` takes the place of the addon's library.
 //! One that wants its own entry point turns the feature `entry` off, and calls [`on_stage_init`] and
@@ -25,14 +30,18 @@ mod engine;
 #[cfg(feature = "entry")]
 mod entry;
 mod json;
+mod language;
 mod logging;
 mod module;
 mod payload;
 pub mod prelude;
+mod reentrant;
 mod runtime;
 mod script;
 mod singleton;
 mod stages;
+#[cfg(feature = "editor")]
+mod survey;
 
 pub use behaviour::LunyBehaviour;
 #[doc(hidden)]

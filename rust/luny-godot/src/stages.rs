@@ -6,26 +6,32 @@ use std::env;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use crate::behaviour::classes;
+use crate::adapter::LifecycleAdapter;
+use crate::behaviour::{self, classes};
 use crate::runtime::{self, Runtime};
 use crate::singleton::Luny;
-use crate::{logging, script};
+use crate::{language, logging, script};
 
 /// Sets Luny up. Call it from `ExtensionLibrary::on_stage_init`, for every stage.
 pub fn on_stage_init(stage: InitStage) {
+    // The game can stop while its first scene is loaded, and the editor then sends messages.
     #[cfg(feature = "editor")]
-    if stage == InitStage::MainLoop && !is_editor_hint() {
+    if stage == InitStage::Scene && !is_editor_hint() {
         crate::debug::register();
     }
     match stage {
         InitStage::Core => allow_docs_in_exports(),
         InitStage::Scene => {
             logging::install();
+            language::register();
+            runtime::ATTACH_DEBUGGER.get_or_init(|| language::debugging::attach);
             script::register_formats();
             Luny::register();
             classes::register();
         }
-        InitStage::MainLoop if !is_editor_hint() => Runtime::start(),
+        InitStage::MainLoop if !is_editor_hint() => {
+            Runtime::start(&behaviour::Nodes, LifecycleAdapter::install);
+        }
         _ => {}
     }
 }
@@ -45,7 +51,9 @@ pub fn on_stage_deinit(stage: InitStage) {
             runtime::release();
             classes::unregister();
             Luny::unregister();
+            behaviour::own::release();
             script::unregister_formats();
+            language::unregister();
         }
         _ => {}
     }

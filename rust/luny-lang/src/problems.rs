@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use luny_script::{Diagnostic, Severity, Span};
+use luny_script::{Code, Diagnostic, Severity, Span};
 use rustc_hash::FxHashSet;
 
 /// A file with more errors than this is not a script with mistakes but something else.
@@ -17,10 +17,16 @@ pub(crate) struct Problems {
     places: FxHashSet<(Severity, Span)>,
     errors: usize,
     is_too_deep: bool,
+    /// Whether text is being parsed, so that every error is one of syntax.
+    pub is_parsing: bool,
 }
 
 impl Problems {
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.error_as(if self.is_parsing { Code::Syntax } else { Code::Misuse }, span, message);
+    }
+
+    pub fn error_as(&mut self, code: Code, span: Span, message: impl Into<String>) {
         let message = message.into();
         // All that is around the first place that is too deep is likely too deep as well.
         if message == TOO_DEEP && std::mem::replace(&mut self.is_too_deep, true) {
@@ -29,13 +35,26 @@ impl Problems {
         if self.wants_error(span) {
             self.errors += 1;
             self.add(match self.errors {
-                ..=MOST_SHOWN => Diagnostic::error(span, message),
+                ..=MOST_SHOWN => Diagnostic::error(span, message).coded(code),
                 _ => Diagnostic::error(
                     span,
                     format!("there are more than {MOST_SHOWN} errors; the rest are not shown"),
-                ),
+                )
+                .coded(Code::Limit),
             });
         }
+    }
+
+    /// Takes an error that the table of blocks has found.
+    pub fn take(&mut self, mistake: Diagnostic) {
+        self.error_as(mistake.code, mistake.span, mistake.message);
+    }
+
+    /// An error that also names the place `first`.
+    pub fn defined_twice(&mut self, span: Span, first: Span, message: String) {
+        let count = self.found.len();
+        self.error_as(Code::DefinedTwice, span, message);
+        self.found[count..].iter_mut().for_each(|error| error.first_defined = Some(first));
     }
 
     /// Whether an error here would be kept, and so is worth the search for a suggestion.
@@ -43,14 +62,18 @@ impl Problems {
         self.errors <= MOST_SHOWN && !self.places.contains(&(Severity::Error, span))
     }
 
-    pub fn warning(&mut self, span: Span, message: impl Into<String>) {
+    pub fn warning(&mut self, code: Code, span: Span, message: impl Into<String>) {
         if self.found.len() - self.errors < MOST_SHOWN {
-            self.add(Diagnostic::warning(span, message));
+            self.add(Diagnostic::warning(span, message).coded(code));
         }
     }
 
     pub fn too_deep(&mut self, span: Span) {
-        self.error(span, TOO_DEEP);
+        self.error_as(Code::Limit, span, TOO_DEEP);
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
     }
 
     pub fn has_errors(&self) -> bool {

@@ -17,7 +17,7 @@ fn render(script: &Script, diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(&diagnostic.message);
     let (file, ..) = script.locate(diagnostic.span);
-    let source = script.source();
+    let source = script.files().nth(diagnostic.span.file.0 as usize).map_or("", |(_, text)| text);
     let start = source.floor_char_boundary(diagnostic.span.start as usize);
     let first = if source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() } else { 0 };
     let line_start = source[..start].rfind(is_line_break).map_or(first, |at| at + 1);

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::LazyLock;
 
-use luny_script::registry::{self, Arity, Entry, INDEX, Kind, Param, Typed};
+use luny_script::registry::{self, Arity, BlockKind, Entry, INDEX, Param, Typed};
 use luny_script::{Action, Expr, Place, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,7 +64,7 @@ pub(crate) fn path(entry: &Entry) -> String {
     written(entry, &PATHS).unwrap_or_else(|| entry.signature())
 }
 
-pub(crate) fn is_place(kind: &Kind) -> bool {
+pub(crate) fn is_place(kind: &BlockKind) -> bool {
     kind == Place::KIND || kind == Variable::KIND
 }
 

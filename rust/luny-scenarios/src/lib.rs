@@ -23,6 +23,8 @@ pub struct Scenario {
     pub steps: Vec<Step>,
     /// Whether it needs a process in which nothing has run before.
     pub is_alone: bool,
+    /// Whether it is about a `LunyBehaviour` as a node, and so cannot be played with a node's own script.
+    pub needs_child: bool,
 }
 
 /// One command as it is written, and what it must print and report.

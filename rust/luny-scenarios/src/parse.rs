@@ -6,7 +6,8 @@ use crate::{Command, Literal, Output, Scenario, Step};
 pub fn file(file: &str, text: &str) -> Result<Vec<Scenario>, String> {
     let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().map(str::trim_end).collect();
     // The first has no title: it is the start that the others share.
-    let mut scenarios = vec![Scenario { name: String::new(), steps: Vec::new(), is_alone: false }];
+    let mut scenarios =
+        vec![Scenario { name: String::new(), steps: Vec::new(), is_alone: false, needs_child: false }];
     let mut index = 0;
     while let Some(line) = lines.get(index) {
         index += 1;
@@ -50,6 +51,7 @@ fn add_line(scenario: &mut Scenario, line: &str, block: &[&str], place: &str) ->
                 _ => expected.warnings.push(text.to_owned()),
             }
         }
+        _ if line == "child" => scenario.needs_child = true,
         _ if line == "alone" => scenario.is_alone = true,
         _ if scenario.quits() => return Err("nothing can follow quit".to_owned()),
         _ => {

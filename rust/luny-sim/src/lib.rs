@@ -31,16 +31,16 @@
 //! lacks, panics at the line that made it.
 #![forbid(unsafe_code)]
 
-mod blueprint;
 mod kind;
 mod log;
-mod node;
+
+mod project;
 mod sim;
 mod world;
 
-pub use blueprint::{Blueprint, IntoScript};
 pub use kind::Kind;
-pub use luny_core::{Value, Vec2, Vec3};
-pub use node::Node;
+pub use luny_core::{List, Map, Value, Vec2, Vec3};
+
+pub use project::Files;
 pub use sim::Sim;
-pub use world::Effect;
+pub use world::{Blueprint, Effect, IntoScript, Node};

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use luny_core::engine::{Engine, InputMap, Tree};
 use luny_core::input::{Device, InputService, Source};
 use luny_core::module::{AppEvent, Dispatcher, Module, registered_modules};
-use luny_core::{Value, suggest};
+use luny_core::{Point, Value, Vec2, suggest};
 use luny_script::{GameEvent, ScriptRunner};
 
 use crate::world::{OrPanic, World};
@@ -37,6 +37,13 @@ impl Sim {
     #[doc(hidden)]
     pub fn unoptimised() -> Self {
         Self(World::start(ScriptRunner::unoptimised(), registered_modules()))
+    }
+
+    /// A game whose runner is given to `prepare` before it starts, for a debugger or a clock.
+    pub fn with_runner(prepare: impl FnOnce(&ScriptRunner)) -> Self {
+        let runner = ScriptRunner::new();
+        prepare(&runner);
+        Self(World::start(runner, registered_modules()))
     }
 
     fn world(&self) -> &World {
@@ -113,11 +120,13 @@ impl Sim {
 
     /// Runs one physics step alone. The time scale applies to `delta`.
     pub fn step(&self, delta: f64) {
+        self.0.real_delta.set(delta);
         self.world().step(delta * self.0.time_scale());
     }
 
     /// Runs one frame alone: Update and LateUpdate. The time scale applies to `delta`.
     pub fn frame(&self, delta: f64) {
+        self.0.real_delta.set(delta);
         self.world().frame(delta * self.0.time_scale());
     }
 
@@ -177,6 +186,17 @@ impl Sim {
             panic!("no action \"{action}\" was given to `add_actions`{hint}");
         };
         self.world().input.feed(&name, source, strength);
+    }
+
+    /// Moves the pointer. No camera has an effect, so the screen is the 2D world, and in 3D the ground seen from above.
+    pub fn move_mouse(&self, to: Vec2) {
+        self.0.mouse.move_to(to);
+    }
+
+    /// Gives the game a navigation map, or another one. `find_path` gives the corners from one point to another, with
+    /// both ends.
+    pub fn set_navigation(&self, find_path: impl Fn(Point, Point) -> Vec<Point> + 'static) {
+        self.0.navigation.replace(Rc::new(find_path));
     }
 
     /// Plugs a gamepad in.

@@ -13,7 +13,9 @@ Usage: cargo xtask TASK
   demo [--dev]     Build the addon and start the demo; with no display, play a scripted run
   test             Run every check and test
   build [--dev]    Put the addon in addons/luny/; --dev builds faster and does not optimise
-  bench [FILTER]   Measure Luny against GDScript, in the rows whose names contain FILTER
+  bench [FILTER]   Measure Luny against GDScript, in the set `ordinary` or the rows whose names contain FILTER
+  bench-debugger [FILTER]
+                   Measure those rows, or the set `ordinary`, with and without a debugger attached
   package [--all]  Write the addon's zip for this machine, or with --all for every platform
   console          Build the static library with panic = \"abort\", link it from C and run it in Godot
   godot            Print the engine's path, fetching one if there is none";
@@ -29,6 +31,8 @@ fn main() -> Result<()> {
         ["test"] => checks::run()?,
         ["bench"] => bench::run("")?,
         ["bench", filter] => bench::run(filter)?,
+        ["bench-debugger"] => bench::debugger::run("ordinary")?,
+        ["bench-debugger", filter] => bench::debugger::run(filter)?,
         ["package"] => print(package::for_host()?),
         ["package", "--all"] => print(package::for_all()?),
         ["console"] => print(console::build_and_check()?),

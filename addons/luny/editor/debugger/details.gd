@@ -6,6 +6,7 @@ signal line_requested(path: String, line: int)
 signal variable_edited(id: int, variable: String, value: Variant)
 
 const Table := preload("table.gd")
+const Variables := preload("variables.gd")
 const Widgets := preload("../widgets.gd")
 
 const FAMILY_ICONS: Dictionary[String, StringName] = {
@@ -17,44 +18,38 @@ const STATUS_COLORS: Dictionary[String, StringName] = {
 	"Success": &"success_color",
 	"Failure": &"error_color",
 }
-## How many numbers make up a value of each type.
-const SIZES: Dictionary[int, int] = {TYPE_FLOAT: 1, TYPE_VECTOR2: 2, TYPE_VECTOR3: 3, TYPE_COLOR: 4}
+## The opacity of a result from an earlier frame.
+const DIMMED := 0.4
 
-var _variables := Table.new({"Variable": 0, "Value": 0})
+var _variables := Variables.new("Variable")
 var _routines := Table.new({"Timers, states and tasks": 0, "Status": 84})
 var _events := Table.new({"Frame": 60, "Event": 0, "Line": 44})
 var _id := 0
-var _path := ""
 
 
 func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	var rest := TabContainer.new()
 	rest.size_flags_horizontal = SIZE_EXPAND_FILL
-	rest.size_flags_stretch_ratio = 1.6
+	rest.size_flags_stretch_ratio = 1.1
 	_routines.name = "Running"
 	_events.name = "Events"
 	add_child(_variables)
 	add_child(rest)
 	rest.add_child(_routines)
 	rest.add_child(_events)
-	for table: Table in [_variables, _events]:
-		table.hide_folding = true
-	_variables.item_edited.connect(_on_variable_edited)
-	_routines.line_requested.connect(line_requested.emit)
-	_events.line_requested.connect(line_requested.emit)
+	_events.hide_folding = true
+	_variables.variable_edited.connect(_on_variable_edited)
+	for table: Table in [_variables, _routines, _events]:
+		table.line_requested.connect(line_requested.emit)
 
 
 ## An empty dictionary clears the tables.
 func show_behaviour(behaviour: Dictionary) -> void:
 	_id = behaviour.get("id", 0)
-	_path = behaviour.get("script", "")
-	for table: Table in [_variables, _routines, _events]:
+	_variables.show_variables(str(_id), behaviour.get("variables", []), behaviour.get("locals", []))
+	for table: Table in [_routines, _events]:
 		table.begin()
-	for variable: Dictionary in behaviour.get("variables", []):
-		var item := _variables.row("%d %s" % [_id, variable.name], [variable.name, variable.text])
-		item.set_editable(1, variable.has("value"))
-		item.set_metadata(1, variable.get("value"))
 	for routine: Dictionary in behaviour.get("routines", []):
 		_show_routine(routine)
 	var notes: Array = behaviour.get("notes", [])
@@ -62,46 +57,15 @@ func show_behaviour(behaviour: Dictionary) -> void:
 		var note: Dictionary = notes[-1 - index]
 		var text: String = note.text if note.times == 1 else "%s (%d times)" % [note.text, note.times]
 		var texts: PackedStringArray = [str(int(note.frame)), text, str(note.line)]
-		_events.link(_events.row(str(index), texts), _path, note.line)
-	for table: Table in [_variables, _routines, _events]:
+		_events.link(_events.row(str(index), texts), note.file, note.line)
+	for table: Table in [_routines, _events]:
 		table.finish()
-
-
-## What `text` means for a variable that holds `former`. Null if it is not of that type.
-static func parse(text: String, former: Variant) -> Variant:
-	var type := typeof(former)
-	if type == TYPE_STRING:
-		return text
-	var word := text.strip_edges()
-	if word in ["true", "false"]:
-		return word == "true" if type in [TYPE_NIL, TYPE_BOOL] else null
-	var numbers: Array[float] = []
-	for part: String in word.get_slice("(", word.count("(")).trim_suffix(")").split(","):
-		if not part.strip_edges().is_valid_float() or not is_finite(part.to_float()):
-			return text if type == TYPE_NIL else null
-		numbers.append(part.to_float())
-	if type != TYPE_NIL and SIZES.get(type) != numbers.size():
-		return null
-	return _from_numbers(numbers)
-
-
-static func _from_numbers(numbers: Array[float]) -> Variant:
-	match numbers.size():
-		1:
-			return numbers[0]
-		2:
-			return Vector2(numbers[0], numbers[1])
-		3:
-			return Vector3(numbers[0], numbers[1], numbers[2])
-		4:
-			return Color(numbers[0], numbers[1], numbers[2], numbers[3])
-	return null
 
 
 func _show_routine(routine: Dictionary) -> void:
 	var key := "%s %s %d" % [routine.family, routine.name, routine.line]
 	var item := _routines.row(key, [routine.name if routine.name else routine.family])
-	_routines.link(item, _path, routine.line)
+	_routines.link(item, routine.file, routine.line)
 	item.set_icon(0, Widgets.icon(FAMILY_ICONS.get(routine.family, &"Timer")))
 	item.set_tooltip_text(0, "%s, line %d, time scale %s" % [routine.family, routine.line, routine.scale])
 	var has_bar: bool = routine.progress != null and routine.state != "Stopped"
@@ -111,16 +75,39 @@ func _show_routine(routine: Dictionary) -> void:
 	item.set_text(
 		1, "%.1f left" % routine.remaining if has_bar and routine.state == "Running" else routine.state
 	)
-	var parent := item
-	for state: String in routine.states:
-		parent = _routines.row("%s state %s" % [key, state], [state, "Active"], parent)
-		parent.set_custom_color(1, Widgets.color(&"accent_color"))
-		_routines.link(parent, _path, routine.line)
-	_show_tasks(key, routine.tasks, item)
+	if routine.all_states:
+		_show_states(key, routine, item)
+	else:
+		_show_tasks(key, routine.tasks, item)
 
 
-func _show_tasks(key: String, tasks: Array, routine_row: TreeItem) -> void:
-	var parents: Array[TreeItem] = [routine_row]
+## A state unfolds when it is entered, and folds when it is left.
+func _show_states(key: String, machine: Dictionary, machine_row: TreeItem) -> void:
+	var parents: Array[TreeItem] = [machine_row]
+	var tasks: Dictionary[String, Array] = {}
+	for task: Dictionary in machine.tasks:
+		tasks.get_or_add(task.part, []).append(task)
+	for state: Dictionary in machine.all_states:
+		var own_key := "%s state %s" % [key, state.name]
+		parents.resize(int(state.depth) + 1)
+		var item := _routines.row(own_key, [state.name, "Active" if state.active else ""], parents[-1])
+		item.set_custom_color(0, Widgets.color(&"accent_color" if state.active else &"font_disabled_color"))
+		item.set_custom_color(1, Widgets.color(&"accent_color"))
+		if item.get_metadata(0) != state.active:
+			item.set_metadata(0, state.active)
+			item.collapsed = not state.active
+		_routines.link(item, state.file, state.line)
+		parents.append(item)
+		_show_tasks(own_key, tasks.get(str(state.part), []), item)
+		for index: int in state.transitions.size():
+			var way: Dictionary = state.transitions[index]
+			var rest: String = "" if way.remaining == null else "%.1f left" % way.remaining
+			var texts: PackedStringArray = ["→ %s %s" % [way.target, way.cause], rest]
+			_routines.link(_routines.row("%s way %d" % [own_key, index], texts, item), way.file, way.line)
+
+
+func _show_tasks(key: String, tasks: Array, parent: TreeItem) -> void:
+	var parents: Array[TreeItem] = [parent]
 	for index: int in tasks.size():
 		var task: Dictionary = tasks[index]
 		var status: String = task.status if task.status else ""
@@ -128,9 +115,10 @@ func _show_tasks(key: String, tasks: Array, routine_row: TreeItem) -> void:
 		var title: String = task.label if holds_tasks or not task.text else task.text
 		parents.resize(mini(task.depth + 1, parents.size()))
 		var item := _routines.row("%s task %d" % [key, index], [title, status], parents[-1])
-		item.set_custom_color(1, Widgets.color(STATUS_COLORS.get(status, &"font_color")))
+		var color := Widgets.color(STATUS_COLORS.get(status, &"font_color"))
+		item.set_custom_color(1, Color(color, DIMMED) if task.is_old else color)
 		item.set_tooltip_text(0, "%s\nline %d, %s" % [task.text, task.line, task.part])
-		_routines.link(item, _path, task.line)
+		_routines.link(item, task.file, task.line)
 		parents.append(item)
 
 
@@ -139,12 +127,5 @@ func _draw_bar(item: TreeItem, cell: Rect2) -> void:
 	_routines.draw_rect(cell.grow_individual(0, -2, 0, -2), Color(Widgets.color(&"accent_color"), 0.4))
 
 
-func _on_variable_edited() -> void:
-	var item := _variables.get_edited()
-	var former: Variant = item.get_metadata(1)
-	var value: Variant = parse(item.get_text(1), former)
-	if value != null:
-		variable_edited.emit(_id, item.get_text(0), value)
-		return
-	var refusal := '"%s" is not a %s.' % [item.get_text(1), type_string(typeof(former))]
-	EditorInterface.get_editor_toaster().push_toast(refusal, EditorToaster.SEVERITY_WARNING)
+func _on_variable_edited(variable: String, value: Variant) -> void:
+	variable_edited.emit(_id, variable, value)

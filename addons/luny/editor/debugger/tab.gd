@@ -1,20 +1,25 @@
 @tool
-extends HSplitContainer
+extends VBoxContainer
 ## The Debugger's Luny tab. While it is visible it asks the game for one page at a time.
 
 signal line_requested(path: String, line: int)
 
 const Details := preload("details.gd")
 const Table := preload("table.gd")
+const Timeline := preload("timeline.gd")
+const Variables := preload("variables.gd")
 const Widgets := preload("../widgets.gd")
 
 const POLL_SECONDS := 0.2
+
+var timeline: Timeline
 
 var _session: EditorDebuggerSession
 var _lists := TabContainer.new()
 var _behaviours := Table.new({"On": 40, "Host": 0, "Script": 0})
 var _scripts := Table.new({"Script": 0, "Count": 64, "ms/frame": 84})
 var _modules := Table.new({"On": 40, "Module": 0, "State": 84})
+var _globals := Variables.new("Global")
 var _details := Details.new()
 var _filter: LineEdit
 var _count := Label.new()
@@ -37,14 +42,22 @@ func _init(session: EditorDebuggerSession) -> void:
 	Widgets.flat_button(bar, "<", _turn.bind(-1), "Previous page")
 	bar.add_child(_count)
 	Widgets.flat_button(bar, ">", _turn.bind(1), "Next page")
-	var lists: Dictionary[String, Control] = {"Behaviours": browser, "Scripts": _scripts, "Modules": _modules}
+	var lists: Dictionary[String, Control] = {
+		"Behaviours": browser, "Globals": _globals, "Scripts": _scripts, "Modules": _modules
+	}
 	for title: String in lists:
 		lists[title].name = title
 		_lists.add_child(lists[title])
 	_lists.size_flags_horizontal = SIZE_EXPAND_FILL
-	_lists.size_flags_stretch_ratio = 0.48
-	add_child(_lists)
-	add_child(_details)
+	_lists.size_flags_stretch_ratio = 0.56
+	timeline = Timeline.new(session, func() -> int: return _selected)
+	timeline.selection_replaced.connect(func(id: int) -> void: _selected = id)
+	add_child(timeline)
+	var split := HSplitContainer.new()
+	split.size_flags_vertical = SIZE_EXPAND_FILL
+	split.add_child(_lists)
+	split.add_child(_details)
+	add_child(split)
 	var poll := Timer.new()
 	poll.wait_time = POLL_SECONDS
 	poll.autostart = true
@@ -58,6 +71,7 @@ func show_state(state: Dictionary) -> void:
 	_page = mini(_page, state.pages - 1)
 	_count.text = "%d/%d of %d" % [state.page + 1, state.pages, state.matches]
 	_show_behaviours(state.behaviours)
+	_globals.show_variables("", state.globals)
 	_show_scripts(state.scripts)
 	_show_modules(state.modules)
 	if state.selected.get("id", _selected) == _selected:
@@ -66,12 +80,15 @@ func show_state(state: Dictionary) -> void:
 
 func _connect_parts() -> void:
 	_session.started.connect(_on_started)
+	# A game that is stopped before it has started answers nothing.
+	_session.continued.connect(func() -> void: _is_waiting = false)
 	_filter.text_changed.connect(func(_text: String) -> void: _page = 0)
 	_behaviours.cell_selected.connect(_on_behaviour_selected)
 	_behaviours.item_edited.connect(_on_switched.bind(_behaviours, "luny:enable_behaviour"))
 	_modules.item_edited.connect(_on_switched.bind(_modules, "luny:enable_module"))
 	_details.variable_edited.connect(_on_variable_edited)
-	for part: Control in [_behaviours, _scripts, _details]:
+	_globals.variable_edited.connect(_on_global_edited)
+	for part: Control in [_behaviours, _globals, _scripts, _details]:
 		part.connect(&"line_requested", line_requested.emit)
 
 
@@ -82,7 +99,8 @@ func _ask() -> void:
 		_is_waiting = true
 		_is_game_recording = true
 		_send("luny:view", [_filter.text, _page, _selected])
-	elif _is_game_recording:
+	# A stop brings the Stack Trace tab to the front, and the records are still wanted then.
+	elif _is_game_recording and not _session.is_breaked():
 		_is_game_recording = false
 		_send("luny:close", [])
 
@@ -116,6 +134,10 @@ func _on_variable_edited(id: int, variable: String, value: Variant) -> void:
 	_send("luny:set_variable", [id, variable, value])
 
 
+func _on_global_edited(global: String, value: Variant) -> void:
+	_send("luny:set_global", [global, value])
+
+
 func _show_behaviours(behaviours: Array) -> void:
 	_behaviours.begin()
 	for behaviour: Dictionary in behaviours:
@@ -127,7 +149,8 @@ func _show_behaviours(behaviours: Array) -> void:
 		item.set_tooltip_text(1, host if behaviour.active else host + " (inactive)")
 		item.set_tooltip_text(2, behaviour["script"])
 		item.set_custom_color(1, Widgets.color(&"font_color" if behaviour.active else &"font_disabled_color"))
-		if _selected == 0:
+		# A rewind makes the selected behaviour's node, and so its row, anew.
+		if _selected in [0, behaviour.id] and _behaviours.get_selected() != item:
 			item.select(1)
 	_behaviours.finish()
 

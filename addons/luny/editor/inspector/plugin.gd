@@ -2,7 +2,7 @@
 extends EditorInspectorPlugin
 ## Adds Luny's buttons to the Inspector.
 
-## Something that a behaviour's warnings depend on may have changed.
+## Something that a script's warnings depend on may have changed.
 signal reviewed
 
 const Advice := preload("advice.gd")
@@ -20,7 +20,12 @@ func _init(language: Language, show_script: Callable) -> void:
 
 
 func _can_handle(object: Object) -> bool:
-	return object is LunyBehaviour or object is LunyScript
+	return object is LunyBehaviour or Language.script_of(object) != null
+
+
+func _parse_begin(object: Object) -> void:
+	if object is not LunyBehaviour:
+		add_custom_control(_advice_on(object as Node))
 
 
 func _parse_property(
@@ -33,22 +38,19 @@ func _parse_property(
 	_wide: bool
 ) -> bool:
 	if object is LunyBehaviour and property == "luny_script":
-		var advice := Advice.new(object as LunyBehaviour, _language, _show_script)
-		reviewed.connect(advice.refresh)
-		add_property_editor(property, advice, true)
-	elif object is LunyScript and property == "source":
-		# A second place to edit the text would compete with unsaved text on the Luny screen.
-		var button := Button.new()
-		button.text = "Edit Script"
-		button.pressed.connect(_show_script.bind(object))
-		add_custom_control(button)
-		return true
+		add_property_editor(property, _advice_on(object as Node), true)
 	return false
 
 
 func _parse_end(object: Object) -> void:
 	if object is LunyBehaviour and object.get_instance_id() not in _unfolded:
 		_unfold_variables.call_deferred(object.get_instance_id())
+
+
+func _advice_on(node: Node) -> Advice:
+	var advice := Advice.new(node, _language, _show_script)
+	reviewed.connect(advice.refresh)
+	return advice
 
 
 func _unfold_variables(behaviour_id: int) -> void:

@@ -3,16 +3,17 @@
 mod polls;
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use luny_core::engine::{Contact, Lifecycle, Presence};
 use luny_core::{ObjectId, Point, Text, Value};
 use luny_script::registry::Typed;
 use luny_script::{
-    Actions, Declaration, Expr, Linker, Need, Optional, Run, Site, Slot, Span, Statement, Steps, Trigger,
-    blocks, converts, kinds, namespace,
+    Actions, Declaration, Effects, Expr, Linker, Need, Optional, Outcome, Role, Run, Site, Slot, Span,
+    Statement, Steps, Trigger, blocks, converts, kinds, namespace,
 };
 use polls::Polls;
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::On;
 
@@ -72,7 +73,7 @@ blocks! {
 
     impl CollisionBlocks for Collision {
         /// When two bodies touch, the direction out of the other's surface: up for the one that lands. Else null.
-        "Normal" fn normal(&self) -> Expr { Expr::of([], |run, ()| Ok(run.scope().normal)) }
+        "Normal" fn normal(&self) -> Expr { Expr::native(Effects::Reads, [], |_| |run, ()| Ok(run.scope().normal)) }
     }
 }
 
@@ -89,6 +90,7 @@ impl CollisionHandler {
     fn link(&self, linker: &mut Linker) {
         let object = linker.operand::<Option<ObjectId>>(&self.object);
         let group = self.group.as_ref().map(|group| linker.operand::<Text>(group));
+        self.group.iter().for_each(|group| linker.uses(Role::ReadsGroup, group));
         let mut link_all =
             |handlers: &[Actions]| handlers.iter().map(|actions| linker.steps(actions)).collect::<Vec<_>>();
         let (begins, stays, ends) = (link_all(&self.begins), link_all(&self.stays), link_all(&self.ends));
@@ -101,8 +103,26 @@ impl CollisionHandler {
         let touching = linker.slot("contacts");
         let listener = Listener { begins, stays, ends, touching, site: linker.site() };
         let (polls, buffer) = (linker.shared::<Polls>(), Cell::new(Vec::new()));
+        let question = Rc::new(move |run: &Run| -> Outcome<_> {
+            Ok((object.get(run)?, group.as_ref().map(|group| group.get(run)).transpose()?))
+        });
+        let has_asked = linker.game_flag("has asked");
+        // The first step of a loaded game must find its contacts as early as any other.
+        let resume = linker.steps_of({
+            let (polls, question) = (polls.clone(), question.clone());
+            move |run| {
+                if has_asked.is_set(run)
+                    && let (Some(object), group) = question(run)?
+                {
+                    polls.expect(object, group);
+                }
+                Ok(())
+            }
+        });
+        linker.on(Trigger::Connect, resume);
         let listen = linker.steps_of(move |run| {
-            let (object, group) = (object.get(run)?, group.as_ref().map(|group| group.get(run)).transpose()?);
+            let (object, group) = question(run)?;
+            has_asked.set(run, 1.0);
             let mut contacts = buffer.take();
             contacts.clear();
             object.map_or(Ok(()), |object| polls.contacts(run, object, group, &mut contacts))?;
@@ -114,6 +134,7 @@ impl CollisionHandler {
         // A pooled object that comes back must hear what it touches as new.
         let forget = linker.steps_of(move |run| {
             touching.set(run, Value::Null);
+            has_asked.set(run, 0.0);
             Ok(())
         });
         linker.on(Trigger::Lifecycle(Lifecycle::Disabled), forget);
@@ -129,22 +150,27 @@ impl Listener {
     }
 
     fn hear(&self, run: &Run, contacts: &[Contact]) {
-        let before = self.touching.get(run);
-        let before: &[Value] = if let Value::List(objects) = &before { objects } else { &[] };
         let now = || contacts.iter().map(|contact| contact.other);
-        if !before.iter().map(Value::as_object).eq(now().map(Some)) {
+        let before: SmallVec<[Value; 8]> = match self.touching.get(run) {
+            Value::List(objects) if objects.items().iter().map(Value::as_object).eq(now().map(Some)) => {
+                return tell_each(run, &self.stays, contacts.iter());
+            }
+            Value::List(objects) => objects.iter().collect(),
+            _ => SmallVec::new(),
+        };
+
+        if !before.is_empty() || !contacts.is_empty() {
             self.touching.set(run, now().map(Value::from).collect::<Vec<_>>().into());
-            let old: FxHashSet<_> = before.iter().filter_map(Value::as_object).collect();
-            let new: FxHashSet<_> = now().collect();
+            let (old, new) = (sorted(before.iter().filter_map(Value::as_object)), sorted(now()));
             for other in before
                 .iter()
                 .map(Value::as_object)
-                .filter(|other| other.is_none_or(|other| !new.contains(&other)))
+                .filter(|other| other.is_none_or(|other| new.binary_search(&other.0).is_err()))
             {
                 self.note(run, "ends", other);
                 tell(run, &self.ends, other, None);
             }
-            let begun = contacts.iter().filter(|contact| !old.contains(&contact.other));
+            let begun = contacts.iter().filter(|contact| old.binary_search(&contact.other.0).is_err());
             tell_each(
                 run,
                 &self.begins,
@@ -153,6 +179,12 @@ impl Listener {
         }
         tell_each(run, &self.stays, contacts.iter());
     }
+}
+
+fn sorted(objects: impl Iterator<Item = ObjectId>) -> SmallVec<[u64; 8]> {
+    let mut ids: SmallVec<_> = objects.map(|object| object.0).collect();
+    ids.sort_unstable();
+    ids
 }
 
 /// An object that an earlier handler of this step destroyed is still heard: it did touch.

@@ -1,71 +1,83 @@
-//! What all behaviours know of a group during one phase, so that each need not scan it.
+//! What all behaviours know of a group, so that each need not scan it.
+//!
+//! A group is listed once in a revision of the engine's [`ChangeLog`](luny_core::engine::ChangeLog). Within one, each
+//! query first applies the entries that are new to it. So every answer is that of a fresh scan.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::Vec3;
 use luny_core::engine::{Engine, Presence, Space, Target};
-use luny_core::{ObjectId, Point, Text};
-use luny_script::Run;
+use luny_core::{List, ObjectId, Point, Text, Value};
 use rustc_hash::FxHashMap;
 
 use super::nearest::Points;
+use super::ranks::Ranks;
 
-/// A group this small, such as the players, is always read afresh: that costs no more than checking it.
-const SMALL: usize = 4;
-/// A larger one is listed again after anything that might have changed it, until this many members have been
-/// listed in one phase.
-const BUDGET_FOR_DOUBTS: usize = 256;
-/// Then it is listed when its size has changed, until this many have. From there on the size must change by
-/// an eighth, which keeps the phase's cost linear.
-const BUDGET_FOR_CHANGES: usize = 16_384;
 /// Names can be computed, so there may be no end to them.
 const MOST_INDEXES: usize = 1024;
 
 /// The indexes of one game.
 #[derive(Default)]
-pub(crate) struct Groups {
-    indexes: RefCell<FxHashMap<Text, Rc<RefCell<Index>>>>,
-    destructions: Cell<u64>,
-}
+pub(super) struct Groups(RefCell<FxHashMap<Text, Rc<RefCell<Index>>>>);
 
 impl Groups {
-    pub(super) fn index(&self, group: &Text) -> Rc<RefCell<Index>> {
-        let mut indexes = self.indexes.borrow_mut();
-        if indexes.len().is_multiple_of(MOST_INDEXES) && !indexes.contains_key(group) {
+    pub fn index(&self, group: &Text) -> Rc<RefCell<Index>> {
+        let mut indexes = self.0.borrow_mut();
+        if let Some(index) = indexes.get(group) {
+            return index.clone();
+        }
+        if indexes.len().is_multiple_of(MOST_INDEXES) {
             indexes.retain(|_, index| Rc::strong_count(index) > 1);
         }
         indexes.entry(group.clone()).or_insert_with(|| Rc::new(RefCell::new(Index::new(group)))).clone()
     }
+}
 
-    /// A destroyed node stays in its groups until the frame ends, so their sizes do not show it.
-    pub fn note_destruction(&self) {
-        self.destructions.set(self.destructions.get() + 1);
+/// A place in the change log: a revision, and how many of its regroupings are behind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Moment {
+    revision: u64,
+    regroupings: usize,
+}
+
+impl Moment {
+    #[inline(always)]
+    fn now(engine: &dyn Engine) -> Self {
+        let log = engine.change_log();
+        Self { revision: log.revision(), regroupings: log.regrouping_count() }
     }
 }
 
-/// The members' positions in one kind of world, as they were at the first search since the listing.
+/// The members' positions in one kind of world.
 #[derive(Default)]
 struct Positions {
     points: Points,
-    is_filled: bool,
+    /// How many of the revision's moves they include. `None` until the first search since the listing.
+    moves: Option<usize>,
 }
 
 pub(super) struct Index {
-    group: Text,
+    pub group: Text,
+    /// When `members` was last right.
+    updated: Option<Moment>,
+    /// Those that were alive at the listing, in order. A member's rank is its place here.
     members: Vec<ObjectId>,
-    /// The members before this one are known to be gone.
-    first: usize,
-    /// The phase and the revision in which `first` was last right.
-    first_found_at: Option<(u64, u64)>,
-    phase: Option<u64>,
-    listed_at: u64,
-    checked_at: u64,
-    spent: usize,
+    /// By rank: whether it has since been destroyed or has left.
+    is_gone: Vec<bool>,
+    count: usize,
+    /// The members before this rank are gone.
+    lowest_rank: usize,
+    /// Room for the next listing.
+    spare: Vec<ObjectId>,
+    ranks: Ranks,
     flat: Positions,
     solid: Positions,
-    /// The number of living members, and the number of destructions when they were counted.
-    counted: Option<(usize, u64)>,
+    first: Option<(Moment, Option<ObjectId>)>,
+    /// The members as a list, which loops share.
+    values: Option<List>,
+    /// Room for the squared distances and ranks that a search finds.
+    found: Vec<(f32, u32)>,
 }
 
 fn plane(point: Point, world: Point) -> Vec3 {
@@ -75,110 +87,172 @@ fn plane(point: Point, world: Point) -> Vec3 {
     }
 }
 
-fn position(engine: &dyn Engine, member: ObjectId, world: Point) -> Option<Vec3> {
-    engine.position(Target::Object(member), Space::World).map(|point| plane(point, world))
+fn is_alive(engine: &dyn Engine, node: ObjectId) -> bool {
+    engine.presence(node) == Presence::Alive
 }
 
 impl Index {
     fn new(group: &Text) -> Self {
-        let (members, first, phase, listed_at, checked_at, spent, flat, solid, counted) = Default::default();
         Self {
             group: group.clone(),
-            members,
-            first,
-            first_found_at: None,
-            phase,
-            listed_at,
-            checked_at,
-            spent,
-            flat,
-            solid,
-            counted,
+            updated: None,
+            members: Vec::new(),
+            is_gone: Vec::new(),
+            count: 0,
+            lowest_rank: 0,
+            spare: Vec::new(),
+            ranks: Ranks::default(),
+            flat: Positions::default(),
+            solid: Positions::default(),
+            first: None,
+            values: None,
+            found: Vec::new(),
         }
     }
 
     fn list(&mut self, engine: &dyn Engine) {
-        self.members.clear();
-        self.first_found_at = None;
-        engine.group_members(&self.group, &mut self.members);
-        self.spent += self.members.len();
-        (self.listed_at, self.first, self.counted) = (engine.revision(), 0, None);
-        (self.flat.is_filled, self.solid.is_filled) = (false, false);
+        self.spare.clear();
+        engine.group_members(&self.group, &mut self.spare);
+        engine.change_log().follow(self.spare.len());
+        self.spare.retain(|member| is_alive(engine, *member));
+        if self.spare != self.members || self.count != self.members.len() {
+            std::mem::swap(&mut self.members, &mut self.spare);
+            self.ranks.forget();
+            self.values = None;
+        }
+        self.is_gone.clear();
+        self.is_gone.resize(self.members.len(), false);
+        (self.count, self.lowest_rank) = (self.members.len(), 0);
+        (self.flat.moves, self.solid.moves) = (None, None);
+        self.ranks.doubt_ancestors();
     }
 
-    fn refresh(&mut self, run: &Run) {
-        let engine = run.engine();
-        let revision = engine.revision();
-        let has_changed = std::mem::replace(&mut self.checked_at, revision) != revision;
-        if self.phase.replace(run.phase()) != Some(run.phase()) {
-            self.spent = 0;
+    /// Takes in that `node` may have joined or left. Returns whether that was possible without a new listing.
+    fn regroup(&mut self, engine: &dyn Engine, node: ObjectId) -> bool {
+        let belongs = is_alive(engine, node) && engine.is_in_group(node, &self.group);
+        let Some(rank) = self.ranks.of(&self.members, node).filter(|rank| !self.is_gone[*rank]) else {
+            return !belongs;
+        };
+        if !belongs {
+            self.is_gone[rank] = true;
+            self.count -= 1;
+            self.values = None;
+        }
+        true
+    }
+
+    #[inline]
+    fn update(&mut self, engine: &dyn Engine) {
+        let now = Moment::now(engine);
+        if self.updated != Some(now) {
+            self.catch_up(engine, now);
+        }
+    }
+
+    fn catch_up(&mut self, engine: &dyn Engine, now: Moment) {
+        let log = engine.change_log();
+        let then = self.updated.replace(now).filter(|then| then.revision == now.revision);
+        let entries = then.map(|then| then.regroupings..now.regroupings);
+        if !entries.is_some_and(|mut entries| entries.all(|entry| self.regroup(engine, log.regrouped(entry))))
+        {
             self.list(engine);
-        } else if has_changed {
-            let known = self.members.len();
-            let tolerated = if self.spent + known <= BUDGET_FOR_CHANGES { 0 } else { known / 8 };
-            let is_cheap = known <= SMALL || self.spent + known <= BUDGET_FOR_DOUBTS;
-            if is_cheap || engine.group_size(&self.group).abs_diff(known) > tolerated {
-                self.list(engine);
+        }
+    }
+
+    #[inline(always)]
+    pub fn first(&mut self, engine: &dyn Engine) -> Option<ObjectId> {
+        let now = Moment::now(engine);
+        match self.first {
+            Some((then, first)) if then == now => first,
+            _ => {
+                let first = self.find_first(engine);
+                self.first = Some((now, first));
+                first
             }
         }
     }
 
-    /// Whether a listed member still counts.
-    fn holder<'a>(group: &'a Text, listed_at: u64, engine: &'a dyn Engine) -> impl Fn(ObjectId) -> bool + 'a {
-        let is_fresh = listed_at == engine.revision();
-        move |member| {
-            engine.presence(member) == Presence::Alive && (is_fresh || engine.is_in_group(member, group))
-        }
+    #[inline(never)]
+    fn find_first(&mut self, engine: &dyn Engine) -> Option<ObjectId> {
+        engine.change_log().follow(0);
+        engine.first_in_group(&self.group).filter(|first| is_alive(engine, *first)).or_else(|| {
+            self.update(engine);
+            self.lowest_rank +=
+                self.is_gone[self.lowest_rank..].iter().take_while(|is_gone| **is_gone).count();
+            self.members.get(self.lowest_rank).copied()
+        })
     }
 
     #[inline]
-    pub fn first(&mut self, run: &Run) -> Option<ObjectId> {
-        let moment = Some((run.phase(), run.engine().revision()));
-        if self.first_found_at != moment {
-            self.find_first(run);
-            self.first_found_at = moment;
-        }
-        self.members.get(self.first).copied()
+    pub fn count(&mut self, engine: &dyn Engine) -> usize {
+        self.update(engine);
+        self.count
     }
 
-    fn find_first(&mut self, run: &Run) {
-        self.refresh(run);
-        let holds = Self::holder(&self.group, self.listed_at, run.engine());
-        self.first += self.members[self.first..].iter().take_while(|member| !holds(**member)).count();
+    pub fn values(&mut self, engine: &dyn Engine) -> List {
+        self.update(engine);
+        let living = self.members.iter().zip(&self.is_gone).filter(|(_, is_gone)| !**is_gone);
+        self.values.get_or_insert_with(|| living.map(|(member, _)| Value::Object(*member)).collect()).clone()
     }
 
-    pub fn nearest(&mut self, run: &Run, from: Point) -> Option<ObjectId> {
-        self.refresh(run);
-        let (engine, host, members, origin) = (run.engine(), run.host(), &self.members, plane(from, from));
-        let holds = Self::holder(&self.group, self.listed_at, engine);
-        if members.len() <= SMALL {
-            let others = members.iter().copied().filter(|member| Some(*member) != host && holds(*member));
-            let measure = |member| Some((position(engine, member, from)?.distance_squared(origin), member));
-            return others.filter_map(measure).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, member)| member);
+    /// Brings the members' positions in the world of `from` up to date.
+    #[inline]
+    fn locate(&mut self, engine: &dyn Engine, from: Point) {
+        self.update(engine);
+        let (log, members, is_gone) = (engine.change_log(), &self.members, &self.is_gone);
+        let Positions { points, moves } =
+            if let Point::Flat(_) = from { &mut self.flat } else { &mut self.solid };
+        let position = |rank: u32| {
+            let member = Target::Object(members[rank as usize]);
+            engine.position(member, Space::World).map(|point| plane(point, from))
+        };
+        let move_count = log.move_count();
+        let is_current = moves.replace(move_count).is_some_and(|known| {
+            // Past this many positions, reading them all is no dearer.
+            let mut allowance = members.len();
+            (known..move_count).all(|entry| {
+                let carried = self.ranks.carried_by(engine, members, log.moved(entry));
+                let Some(left) = allowance.checked_sub(carried.len()) else { return false };
+                allowance = left;
+                carried
+                    .filter(|rank| !is_gone[*rank as usize])
+                    .all(|rank| points.relocate(rank, position(rank)))
+            })
+        });
+        if !is_current {
+            log.follow_moves();
+            points.fill((0..members.len() as u32).map(position));
         }
-        let Positions { points, is_filled } =
-            if matches!(from, Point::Flat(_)) { &mut self.flat } else { &mut self.solid };
-        if !std::mem::replace(is_filled, true) {
-            points.fill(
-                (0..)
-                    .zip(members)
-                    .filter_map(|(rank, member)| Some((rank, position(engine, *member, from)?))),
-            );
-        }
-        let member = |rank: u32| members[rank as usize];
-        points.nearest(origin, |rank| Some(member(rank)) == host, |rank| holds(member(rank))).map(member)
     }
 
-    pub fn count(&mut self, run: &Run, groups: &Groups) -> usize {
-        self.refresh(run);
-        let (engine, destructions) = (run.engine(), groups.destructions.get());
-        if self.listed_at != engine.revision() && engine.group_size(&self.group) != self.members.len() {
-            self.list(engine);
-        }
-        let known = self.counted.filter(|(_, then)| *then == destructions);
-        let living =
-            || self.members.iter().filter(|member| engine.presence(**member) == Presence::Alive).count();
-        let counted = known.unwrap_or_else(|| (living(), destructions));
-        self.counted.insert(counted).0
+    /// The members that are at most `distance` from `from`, apart from `host`: the nearest first, then in tree order.
+    pub fn within(
+        &mut self,
+        engine: &dyn Engine,
+        host: Option<ObjectId>,
+        from: Point,
+        distance: f32,
+    ) -> List {
+        self.locate(engine, from);
+        let Positions { points, .. } =
+            if let Point::Flat(_) = from { &mut self.flat } else { &mut self.solid };
+        self.found.clear();
+        points.within(plane(from, from), distance, &mut self.found);
+        self.found
+            .retain(|(_, rank)| !self.is_gone[*rank as usize] && Some(self.members[*rank as usize]) != host);
+        // The bits of numbers that are not negative sort as the numbers do.
+        self.found.sort_unstable_by_key(|(squared, rank)| (squared.to_bits(), *rank));
+        self.found.iter().map(|(_, rank)| Value::Object(self.members[*rank as usize])).collect()
+    }
+
+    /// The member that is nearest to `from`, apart from `host`.
+    pub fn nearest(&mut self, engine: &dyn Engine, host: Option<ObjectId>, from: Point) -> Option<ObjectId> {
+        self.locate(engine, from);
+        let (members, is_gone) = (&self.members, &self.is_gone);
+        let Positions { points, .. } =
+            if let Point::Flat(_) = from { &mut self.flat } else { &mut self.solid };
+        let is_host = |rank: u32| Some(members[rank as usize]) == host;
+        let nearest = points.nearest(plane(from, from), is_host, |rank| !is_gone[rank as usize]);
+        nearest.map(|rank| members[rank as usize])
     }
 }

@@ -2,96 +2,117 @@
 
 mod index;
 mod nearest;
+mod ranks;
 
-pub(crate) use index::Groups;
-use index::Index;
-use luny_core::engine::Presence;
-use luny_core::{Text, Value};
-use luny_script::{Action, Actions, Expr, Fault, IntoValue, Outcome, Rounds, Run, blocks, kinds};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use crate::{Get, spot};
+use index::{Groups, Index};
 
-/// A loop that has yet to be given its actions.
-#[derive(Clone)]
-pub struct ForEachLoop(Expr);
+use luny_core::{List, Text, Value};
+use luny_script::{Effects, Expr, Fault, IntoValue, Linker, Literal, Origin, Outcome, Role, Run, blocks};
 
-kinds!(ForEachLoop: "a loop without its actions" => "ForEach(\"enemy\").Do(Loop.Item.Destroy())");
-
-blocks! {
-    "Groups":
-    /// A loop over the members of a group, given by its name, or over the items of a list.
-    "ForEach" fn for_each(items: Expr) -> ForEachLoop { ForEachLoop(items) }
-}
+use crate::objects::Get;
+use crate::{lists, spot};
 
 blocks! {
     "Groups":
     impl GroupBlocks for Get {
         /// The first member of a group in tree order, or null.
         "First" fn first(&self, group: Expr) -> Expr {
-            queried(group.clone(), |index, run, _| Ok(index.first(run))).known_as_shared(group)
+            queried(&group, |index, run| Ok(index.first(run.engine()))).with_origin(Origin::Group(group.origin().into()))
         }
         /// The member of a group that is nearest to the host, or null. It is never the host itself.
         "Nearest" fn nearest(&self, group: Expr) -> Expr {
-            queried(group, |index, run, _| match spot::host_position(run) {
-                Some(from) => Ok(index.nearest(run, from)),
+            queried(&group, |index, run| match spot::host_position(run) {
+                Some(from) => Ok(index.nearest(run.engine(), run.host(), from)),
                 None if run.host().is_none() => Ok(None),
                 None => Err(Fault::new("Get.Nearest needs a host with a position, such as a Node2D or Node3D")),
             })
+            .with_origin(Origin::Group(group.origin().into()))
+        }
+        /// A list of the members of a group that are at most `distance` from the host, nearest first. The host is
+        /// never among them.
+        "Within" fn within(&self, group: Expr, distance: Expr) -> Expr {
+            Expr::native(Effects::Reads, [group.clone(), distance], |linker| {
+                let lister = Lister::new(linker);
+                move |run, (group, distance): (Text, f64)| {
+                    if distance < 0.0 || distance.is_nan() {
+                        return Err(Fault::new(format!("a distance must be zero or more, but this is {distance}")));
+                    }
+                    let members = match spot::host_position(run) {
+                        Some(from) => lister.with_index(&group, |index| index.within(run.engine(), run.host(), from, distance as f32)),
+                        None if run.host().is_none() => List::default(),
+                        None => return Err(Fault::new("Get.Within needs a host with a position, such as a Node2D or Node3D")),
+                    };
+                    run.spend_items(members.len())?;
+                    Ok(Value::List(members))
+                }
+            })
+            .using(Role::ReadsGroup, &group)
+            .with_origin(Origin::List(Origin::Group(group.origin().into()).into()))
         }
         /// The number of members of a group, without those that have been destroyed.
         "Count" fn count(&self, group: Expr) -> Expr {
-            queried(group, |index, run, groups| Ok(index.count(run, groups) as f64))
+            queried(&group, |index, run| Ok(index.count(run.engine()) as f64))
         }
     }
+}
 
-    impl ForEachBlocks for ForEachLoop {
-        /// Runs the actions for each as `Loop.Item`. Members that join during the loop, or are destroyed
-        /// before their turn, are left out.
-        "Do" fn do_(&self, actions: Actions) -> Action {
-            let items = self.0.clone();
-            Action::linked(move |linker| {
-                let (items, rounds) = (linker.operand::<Value>(&items), Rounds::default());
-                let steps = linker.in_loop(|linker| linker.steps(&actions));
-                move |run| {
-                    let mut counter = 0.0;
-                    each_item(run, &items.get(run)?, &rounds, |item| {
-                        counter += 1.0;
-                        let mut scope = *run.scope();
-                        (scope.item, scope.counter) = (Some(item), counter);
-                        steps.run(&run.with(&scope))
-                    })
-                }
+/// An index only reads from the engine, so nothing can re-enter it.
+fn queried<R: IntoValue>(
+    group: &Expr,
+    query: impl Fn(&mut Index, &Run) -> Outcome<R> + Copy + Send + Sync + 'static,
+) -> Expr {
+    let value = match group.constant() {
+        Some(Literal::Text(name)) => {
+            let name = name.to_string();
+            Expr::native(Effects::Reads, [], move |linker| {
+                let index = linker.shared::<Groups>().index(&name.as_str().into());
+                move |run, ()| query(&mut index.borrow_mut(), run)
             })
         }
-    }
-}
-
-fn queried<R: IntoValue>(
-    group: Expr,
-    query: impl Fn(&mut Index, &Run, &Groups) -> Outcome<R> + Copy + Send + Sync + 'static,
-) -> Expr {
-    Expr::linked(move |linker| {
-        let (group, groups) = (linker.operand::<Text>(&group), linker.shared::<Groups>());
-        let known = group.constant().map(|group| groups.index(group));
-        // The index only reads from the engine, so nothing can re-enter it.
-        move |run| match &known {
-            Some(index) => query(&mut index.borrow_mut(), run, &groups),
-            None => query(&mut groups.index(&group.get(run)?).borrow_mut(), run, &groups),
-        }
-    })
-}
-
-fn each_item(run: &Run, items: &Value, rounds: &Rounds, mut visit: impl FnMut(&Value) -> Outcome) -> Outcome {
-    let Value::Text(group) = items else {
-        let count =
-            crate::lists::count(items).map_err(|_| Fault::expected("a group's name or a list", items))?;
-        return rounds.run(run, |round| {
-            let item = items.item(round as usize).filter(|_| (round as usize) < count);
-            item.map_or(Ok(false), |item| visit(&item).map(|()| true))
-        });
+        _ => Expr::native(Effects::Reads, [group.clone()], move |linker| {
+            let groups = linker.shared::<Groups>();
+            move |run, group: Text| query(&mut groups.index(&group).borrow_mut(), run)
+        }),
     };
-    let mut members = Vec::new();
-    run.engine().group_members(group, &mut members);
-    let mut living = members.into_iter().filter(|member| run.engine().presence(*member) == Presence::Alive);
-    rounds.run(run, |_| living.next().map_or(Ok(false), |member| visit(&member.into()).map(|()| true)))
+    value.using(Role::ReadsGroup, group)
+}
+
+/// What a loop goes over, as it was when the loop started.
+pub(crate) struct Listing {
+    pub items: List,
+    /// Whether the items are members of a group. One of those is left out if it is not alive at its turn.
+    pub are_members: bool,
+}
+
+/// Lists the items for one loop of a script.
+pub(crate) struct Lister {
+    groups: Rc<Groups>,
+    /// That of the group which it listed last.
+    latest: RefCell<Option<Rc<RefCell<Index>>>>,
+}
+
+impl Lister {
+    pub fn new(linker: &mut Linker) -> Self {
+        Self { groups: linker.shared(), latest: RefCell::default() }
+    }
+
+    fn with_index<T>(&self, group: &Text, query: impl FnOnce(&mut Index) -> T) -> T {
+        let mut latest = self.latest.borrow_mut();
+        latest.take_if(|index| index.borrow().group != *group);
+        query(&mut latest.get_or_insert_with(|| self.groups.index(group)).borrow_mut())
+    }
+
+    /// The members of the group of that name, or the items of a list or of one of the engine's collections.
+    pub fn items(&self, run: &Run, source: &Value) -> Outcome<Listing> {
+        if let Value::Text(group) = source {
+            let items = self.with_index(group, |index| index.values(run.engine()));
+            return Ok(Listing { items, are_members: true });
+        }
+        lists::count(source).map_err(|_| Fault::expected("a group's name or a list", source))?;
+        let items = lists::items(run, source)?;
+        Ok(Listing { items, are_members: false })
+    }
 }

@@ -1,13 +1,17 @@
 //! State machines: how they are written.
 
-mod columns;
+mod controls;
 mod link;
 mod running;
+mod table;
+mod views;
 
 use std::ops::Deref;
 
+pub use controls::*;
 use luny_script::{
-    Action, Actions, Declaration, Expr, Name, Statement, Tasks, Values, blocks, converts, kinds, variadic,
+    Action, Actions, Declaration, Effects, Expr, Name, Statement, Tasks, Values, blocks, converts, kinds,
+    variadic,
 };
 
 use crate::duration::{Amount, Duration, units};
@@ -197,9 +201,9 @@ blocks! {
         /// Whether the state is active, itself or through a state inside it.
         "Is" fn is(&self, state: Name) -> Expr {
             let machine = self.clone();
-            Expr::linked(move |linker| {
+            Expr::native(Effects::Reads, [], move |linker| {
                 let state = link::refer(linker, &machine, &state);
-                move |run| Ok(state.get().is_some_and(|(machine, state)| machine.is_active(run, *state)))
+                move |run, ()| Ok(state.get().is_some_and(|(machine, state)| machine.is_active(run, *state)))
             })
         }
 

@@ -4,116 +4,21 @@ use std::rc::Rc;
 
 use luny_core::Text;
 use luny_core::input::Beat;
-use luny_script::{
-    Columns, Expr, Field, Name, Operand, PartId, Routine, RoutineBody, Run, Site, Slot, Steps,
-};
+use luny_script::{Field, PartId, Routine, RoutineBody, RoutineState, Run, Site, StateView};
 
 use super::Moment;
-use crate::duration::Length;
-use crate::routines::Errand;
-
-pub(super) enum Test {
-    Condition(Operand<bool>, Expr),
-    /// With the deadline, which is zero until it has been read.
-    Time(Length, Field),
-    /// With an event's value and sender.
-    Heard(Field, Option<[Slot; 2]>),
-    Done,
-}
-
-pub(super) struct Edge {
-    pub test: Test,
-    /// Names the event or press that it waits for. One of those makes one transition, however many wait for it.
-    pub occasion: Option<String>,
-    pub target: usize,
-    pub site: Site,
-}
-
-/// The states beside each other, of which one is active.
-#[derive(Default)]
-pub(super) struct Level {
-    pub states: Vec<usize>,
-    pub any: Vec<Edge>,
-}
-
-pub(super) struct StateCode {
-    name: Text,
-    pub key: String,
-    part: PartId,
-    parent: Option<usize>,
-    /// Zero or one of the constants below.
-    pub standing: Field,
-    has_history: bool,
-    /// By [`Moment`].
-    pub handlers: [Vec<Steps>; 4],
-    pub errand: Option<Errand>,
-    pub edges: Vec<Edge>,
-    pub inner: Level,
-}
-
-impl StateCode {
-    pub const ACTIVE: f64 = 1.0;
-    /// It was active when its parent, which has a history, was left.
-    const REMEMBERED: f64 = 2.0;
-    /// A transition leads to or through it. That lasts only if the behaviour is disabled on the way.
-    const AWAITED: f64 = 3.0;
-
-    #[inline]
-    pub fn in_phase(&self, beat: Beat) -> &[Steps] {
-        self.at(if beat == Beat::Frame { Moment::Update } else { Moment::Heartbeat })
-    }
-
-    pub fn new(
-        name: &Name,
-        key: String,
-        part: PartId,
-        parent: Option<usize>,
-        standing: Field,
-        has_history: bool,
-    ) -> Self {
-        let (handlers, errand, edges, inner) = Default::default();
-        Self {
-            name: name.as_str().into(),
-            key,
-            part,
-            parent,
-            standing,
-            has_history,
-            handlers,
-            errand,
-            edges,
-            inner,
-        }
-    }
-}
+use super::table::{Edge, Level, StateCode, Test};
 
 pub(super) struct Running {
     pub name: Text,
+    pub routine: Routine,
     pub top: Level,
     pub states: Vec<StateCode>,
     /// Whether it has changed state since its turn began.
     pub has_moved: Field,
+    /// Set whenever a transition hears its event or press, so that most turns need not look for one.
+    pub may_have_heard: Field,
     pub site: Site,
-}
-
-impl Edge {
-    fn arm(&self, run: &Run) {
-        if let Test::Time(length, deadline) = &self.test {
-            /// For an amount that could not be read.
-            const NEVER: f64 = 1e40;
-            deadline.set(run, run.guard(self.site, || length.deadline(run)).unwrap_or(NEVER));
-        }
-    }
-
-    fn forget(&self, run: &Run) {
-        match &self.test {
-            Test::Heard(heard, slots) if heard.replace(run, false) => {
-                slots.iter().flatten().for_each(|slot| slot.set(run, luny_core::Value::Null));
-            }
-            Test::Time(_, deadline) => deadline.set(run, 0.0),
-            _ => {}
-        }
-    }
 }
 
 impl Running {
@@ -136,9 +41,37 @@ impl Running {
         self.standing_as(run, level, StateCode::ACTIVE)
     }
 
+    fn is_stopped(&self, run: &Run) -> bool {
+        self.routine.state(run) == RoutineState::Stopped
+    }
+
     /// A state and those that hold it, innermost first.
     pub fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |state| self.states[*state].parent)
+    }
+
+    /// Whether `inner` is inside `state`, which a transition to it therefore does not leave.
+    fn holds(&self, state: &StateCode, inner: usize) -> bool {
+        self.lineage(inner).skip(1).any(|index| std::ptr::eq(&self.states[index], state))
+    }
+
+    pub fn can_hear(&self) -> bool {
+        let mut edges = self.states.iter().flat_map(StateCode::own_edges).chain(&self.top.any);
+        edges.any(|edge| matches!(edge.test, Test::Heard(..)))
+    }
+
+    /// Whether an event or a press that has been heard is about to take the machine out of `state`.
+    #[inline(always)]
+    fn has_ended(&self, run: &Run, state: &StateCode) -> bool {
+        self.may_have_heard.is_set(run) && self.heard(run).is_some_and(|edge| !self.holds(state, edge.target))
+    }
+
+    #[cold]
+    fn heard<'a>(&'a self, run: &'a Run) -> Option<&'a Edge> {
+        let mut edges = self.top.any.iter().chain(self.chain(run).flat_map(StateCode::own_edges));
+        let heard = edges.find(|edge| matches!(edge.test, Test::Heard(heard, _) if heard.is_set(run)));
+        self.may_have_heard.replace(run, heard.is_some());
+        heard
     }
 
     /// The active states, outermost first.
@@ -153,20 +86,20 @@ impl Running {
     /// A state counts as left before its Exit runs, so that being destroyed in there does not run it again.
     fn exit(&self, run: &Run, state: &StateCode) {
         self.active(run, &state.inner).inspect(|inner| self.exit(run, inner));
-        state.errand.iter().for_each(|errand| errand.reset(run));
+        state.root.iter().for_each(|root| root.reset(run));
         if state.standing.get(run) != StateCode::ACTIVE {
             return;
         }
         let is_remembered = state.parent.is_some_and(|parent| self.states[parent].has_history);
         state.standing.set(run, if is_remembered { StateCode::REMEMBERED } else { 0.0 });
-        state.edges.iter().chain(&state.inner.any).for_each(|edge| edge.forget(run));
+        state.own_edges().for_each(|edge| edge.forget(run));
         state.at(Moment::Exit).iter().for_each(|steps| _ = steps.attempt(run));
     }
 
     /// Enters states until one without inner states is active: those awaited, else remembered, else first.
     fn descend(&self, run: &Run) {
         let mut level = &self.top;
-        while let Some(first) = level.states.first().filter(|_| run.is_active()) {
+        while let Some(first) = level.states.first().filter(|_| run.is_active() && !self.is_stopped(run)) {
             if let Some(state) = self.active(run, level) {
                 level = &state.inner;
                 continue;
@@ -185,6 +118,10 @@ impl Running {
 
     fn finish_change(&self, run: &Run, from: Option<Text>, site: Site) {
         self.descend(run);
+        if from.is_none() {
+            let others = self.states.iter().filter(|state| state.standing.get(run) != StateCode::ACTIVE);
+            others.flat_map(StateCode::own_edges).for_each(|edge| edge.forget(run));
+        }
         self.has_moved.set(run, 1.0);
         Routine::wake(run);
         let reached = self.chain(run).last().filter(|state| state.inner.states.is_empty());
@@ -201,23 +138,25 @@ impl Running {
 
     /// Enters what is missing: at Ready, and after an edit or a load has taken a state away.
     pub fn settle(&self, run: &Run) {
-        if self.is_unsettled(run) {
+        if self.is_unsettled(run) && !self.is_stopped(run) {
             self.finish_change(run, self.innermost(run), self.site);
         }
     }
 
     /// Leaves every state that does not hold `target`, and `target` itself, then enters it.
     pub fn go_to(&self, run: &Run, target: usize, site: Site) {
+        if self.is_stopped(run) {
+            return;
+        }
         if self.is_unsettled(run) {
             let awaited = self.states.iter().filter(|state| state.standing.get(run) == StateCode::AWAITED);
             awaited.for_each(|state| state.standing.set(run, 0.0));
         }
         let from = self.innermost(run);
-        let way = || self.lineage(target);
-        let holds_target =
-            |state: &StateCode| way().skip(1).any(|index| std::ptr::eq(&self.states[index], state));
-        self.chain(run).find(|state| !holds_target(state)).inspect(|state| self.exit(run, state));
-        for index in way().take_while(|index| !self.is_active(run, *index)) {
+        if let Some(state) = self.chain(run).find(|state| !self.holds(state, target)) {
+            self.exit(run, state);
+        }
+        for index in self.lineage(target).take_while(|index| !self.is_active(run, *index)) {
             self.states[index].standing.set(run, StateCode::AWAITED);
         }
         self.finish_change(run, from, site);
@@ -226,25 +165,28 @@ impl Running {
     #[inline]
     fn is_open(&self, run: &Run, edge: &Edge, state: &StateCode, is_for_any: bool) -> bool {
         match &edge.test {
-            Test::Condition(condition, _) => {
+            Test::Condition(condition) => {
                 Routine::stay_awake(run, Beat::Frame);
                 !(is_for_any && self.is_active(run, edge.target))
                     && run.guard(edge.site, || condition.get(run)).unwrap_or(false)
             }
             Test::Time(length, deadline) => {
                 // An edit may have added the transition to a state that was active.
-                (!deadline.is_set(run)).then(|| edge.arm(run));
+                if !deadline.is_set(run) {
+                    edge.arm(run);
+                }
                 length.clock.has_reached(run, deadline.get(run))
             }
             Test::Heard(heard, _) => heard.replace(run, false),
-            Test::Done => state.errand.as_ref().map_or(!is_for_any, |errand| errand.is_done.is_set(run)),
+            Test::Done => state.root.as_ref().map_or(!is_for_any, |root| root.is_done.is_set(run)),
         }
     }
 
     fn take(&self, run: &Run, edge: &Edge) {
-        if edge.occasion.is_some() {
-            let within = self.chain(run).flat_map(|state| state.edges.iter().chain(&state.inner.any));
-            let rivals = within.chain(&self.top.any).filter(|other| other.occasion == edge.occasion);
+        edge.stop.attempt(run);
+        if edge.cause_name.is_some() {
+            let within = self.chain(run).flat_map(StateCode::own_edges);
+            let rivals = within.chain(&self.top.any).filter(|other| other.cause_name == edge.cause_name);
             rivals.for_each(|rival| rival.forget(run));
         }
         let Test::Heard(_, Some([value, sender])) = &edge.test else {
@@ -273,13 +215,19 @@ impl Running {
             };
             for steps in state.in_phase(beat) {
                 Routine::stay_awake(run, beat);
+                if self.has_ended(run, state) {
+                    return beat == Beat::Frame;
+                }
                 steps.attempt(run);
                 if !self.goes_on(run) {
                     return false;
                 }
             }
-            if let Some(errand) = state.errand.as_ref().filter(|_| beat == Beat::Frame) {
-                errand.tick(run);
+            if let Some(root) = state.root.as_ref().filter(|_| beat == Beat::Frame) {
+                if self.has_ended(run, state) {
+                    return true;
+                }
+                root.tick(run);
                 if !self.goes_on(run) {
                     return false;
                 }
@@ -305,27 +253,31 @@ impl RoutineBody for SharedMachine {
             if let Some(edge) =
                 for_any.or_else(|| state.edges.iter().find(|edge| machine.is_open(run, edge, state, false)))
             {
-                run.is_active().then(|| machine.take(run, edge));
+                if run.is_active() {
+                    machine.take(run, edge);
+                }
                 return;
             }
             level = &state.inner;
         }
     }
 
-    fn compile(&self, columns: &mut Columns, beat: Beat) -> Option<()> {
-        self.0.compile(columns, beat)
-    }
-
     fn clean_up(&self, run: &Run) {
         self.0.active(run, &self.0.top).inspect(|state| self.0.exit(run, state));
+        self.0.states.iter().for_each(|state| state.standing.set(run, 0.0));
+        self.0.top.any.iter().for_each(|edge| edge.forget(run));
     }
 
     fn retire(&self, run: &Run, is_kept: &dyn Fn(PartId) -> bool) {
         self.0.chain(run).find(|state| !is_kept(state.part)).inspect(|state| self.0.exit(run, state));
-        self.0.chain(run).flat_map(|state| &state.errand).for_each(|errand| errand.retire(run, is_kept));
+        self.0.chain(run).flat_map(|state| &state.root).for_each(|root| root.retire(run, is_kept));
     }
 
     fn active_states(&self, run: &Run) -> Vec<Text> {
         self.0.chain(run).map(|state| state.name.clone()).collect()
+    }
+
+    fn states(&self, run: &Run) -> Vec<StateView> {
+        self.0.views(run)
     }
 }

@@ -2,7 +2,7 @@
 
 use luny_core::input::Beat;
 use luny_script::{
-    Clock, Columns, Family, Fault, Field, Linker, Operand, Outcome, PartId, Routine, RoutineBody,
+    CatchUp, Clock, Family, Fault, Field, Linker, Operand, Outcome, PartId, Routine, RoutineBody,
     RoutineState, Run, Site, Status, Steps, TaskCode, Tasks,
 };
 use rustc_hash::FxHashMap;
@@ -19,13 +19,14 @@ pub(super) struct Timing {
     due: Field,
     period: Field,
     repeats: bool,
+    catch_up: CatchUp,
 }
 
 impl Timing {
     pub fn link(linker: &mut Linker, routine: Routine, duration: &Duration, repeats: bool) -> Self {
         let (due, period) = linker
             .in_routine(routine, |linker| (duration.field(linker, "due"), duration.field(linker, "period")));
-        Self { length: duration.link(linker, routine), due, period, repeats }
+        Self { length: duration.link(linker, routine), due, period, repeats, catch_up: CatchUp::default() }
     }
 
     fn schedule(&self, run: &Run, from: f64, period: f64) {
@@ -35,13 +36,13 @@ impl Timing {
 }
 
 /// Tasks that a routine or a state runs from start to end.
-pub(crate) struct Errand {
+pub(crate) struct RootTask {
     task: TaskCode,
-    part: PartId,
+    pub part: PartId,
     pub is_done: Field,
 }
 
-impl Errand {
+impl RootTask {
     pub fn link(linker: &mut Linker, routine: Routine, key: &str, tasks: &Tasks) -> Self {
         linker.in_part(key, |linker, part| Self {
             is_done: linker.choice("done", 2),
@@ -79,24 +80,24 @@ pub(super) struct Draft {
     /// By beat.
     pub each: [Vec<Steps>; 2],
     pub elapsed: Vec<Steps>,
-    pub errand: Option<Errand>,
+    pub root: Option<RootTask>,
     pub ramps: Option<Ramps>,
 }
 
 pub(super) fn draft<'a>(linker: &'a mut Linker, routine: Routine) -> &'a mut Draft {
-    linker.local::<FxHashMap<Routine, Draft>>().entry(routine).or_default()
+    linker.notes::<FxHashMap<Routine, Draft>>().entry(routine).or_default()
 }
 
 pub(super) fn finish(linker: &mut Linker, routine: Routine, family: Family) {
     let parts = std::mem::take(draft(linker, routine));
     let is_tree = family == Family::Tree;
-    if is_tree && parts.errand.is_none() {
+    if is_tree && parts.root.is_none() {
         linker.error("this behaviour tree has nothing to run; write it like BehaviourTree(\"ai\").Run(…)");
     }
     if parts.timing.is_none() && parts.ramps.is_some() {
         linker.error("a ramp takes a share of the duration, so this needs one: .For(1).Seconds()");
     }
-    if parts.timing.is_none() && !parts.elapsed.is_empty() && (is_tree || parts.errand.is_none()) {
+    if parts.timing.is_none() && !parts.elapsed.is_empty() && (is_tree || parts.root.is_none()) {
         linker.warning(format!("this {family} has no duration, so it never elapses"));
     }
     let (site, is_bare_tree) =
@@ -122,7 +123,7 @@ impl Body {
 
     /// Runs what happens in every frame or step. Returns whether the turn goes on.
     fn work(&self, run: &Run, beat: Beat) -> bool {
-        let Draft { gates, each, errand, .. } = &self.parts;
+        let Draft { gates, each, root, .. } = &self.parts;
         if !each[beat as usize].is_empty() {
             Routine::stay_awake(run, beat);
             let is_open = gates.iter().all(|gate| run.guard(self.site, || gate.get(run)).unwrap_or(false));
@@ -133,13 +134,13 @@ impl Body {
                 }
             }
         }
-        let Some(errand) = errand.as_ref().filter(|_| beat == Beat::Frame) else { return true };
-        if errand.tick(run).is_some() && self.is_tree {
-            errand.is_done.set(run, 0.0);
+        let Some(root) = root.as_ref().filter(|_| beat == Beat::Frame) else { return true };
+        if root.tick(run).is_some() && self.is_tree {
+            root.is_done.set(run, 0.0);
             Routine::stay_awake(run, beat);
         }
         let goes_on = self.goes_on(run);
-        if goes_on && errand.is_done.is_set(run) {
+        if goes_on && root.is_done.is_set(run) {
             self.elapse(run);
             return false;
         }
@@ -176,18 +177,22 @@ impl Body {
 
     fn fire(&self, run: &Run) {
         for steps in &self.parts.elapsed {
-            run.end_handler().then(|| steps.attempt(run));
+            if run.end_handler() {
+                steps.attempt(run);
+            }
         }
     }
 
     fn repeat(&self, run: &Run, timing: &Timing) -> Outcome {
         let clock = timing.length.clock;
-        let mut fired = 0.0;
+        let mut fired = 0;
         while clock.has_reached(run, timing.due.get(run)) {
             let (mut from, period, now) = (timing.due.get(run), timing.period.get(run), clock.now(run));
-            let is_swamped = period > 0.0 && fired + (now + Clock::TOLERANCE - from) / period > MOST_PERIODS;
+            let owed = f64::from(fired) + (now + Clock::TOLERANCE - from) / period;
+            let is_swamped = period > 0.0 && (owed > MOST_PERIODS || timing.catch_up.is_late(run, fired));
             if is_swamped {
-                let excess = "one frame covers more than the limit of 100,000 periods of this timer, so it fires only once";
+                let excess = "this timer cannot catch up within the limit of 100,000 periods or a tenth of a second in one \
+                              frame, so it drops the rest";
                 run.report(self.site, Fault::warning(excess));
             }
             if is_swamped || period == 0.0 {
@@ -196,7 +201,7 @@ impl Body {
             timing.schedule(run, from, period);
             self.routine.note(run, "Elapsed");
             self.fire(run);
-            fired += 1.0;
+            fired += 1;
             let goes_on = self.goes_on(run);
             // The amount is read after the handler, which may change it, unless that started the timer again.
             if timing.due.get(run) == from + period && run.host_id().is_some() {
@@ -224,9 +229,9 @@ impl RoutineBody for Body {
     }
 
     fn advance(&self, run: &Run, beat: Beat) {
-        match &self.parts.errand {
-            Some(errand) if self.is_bare_tree => {
-                if beat == Beat::Frame && errand.task.tick(run) != Status::Running {
+        match &self.parts.root {
+            Some(root) if self.is_bare_tree => {
+                if beat == Beat::Frame && root.task.tick(run) != Status::Running {
                     Routine::stay_awake(run, beat);
                 }
             }
@@ -234,33 +239,12 @@ impl RoutineBody for Body {
         }
     }
 
-    fn compile(&self, columns: &mut Columns, beat: Beat) -> Option<()> {
-        let Draft { timing, gates, each, errand, ramps, .. } = &self.parts;
-        if let Some(errand) = errand.as_ref().filter(|_| self.is_bare_tree && beat == Beat::Frame) {
-            columns.stay_awake();
-            return columns.task(&errand.task).map(drop);
-        }
-        if !gates.is_empty() || ramps.is_some() || errand.is_some() && beat == Beat::Frame {
-            return None;
-        }
-        for steps in &each[beat as usize] {
-            columns.stay_awake();
-            columns.steps(steps)?;
-        }
-        let Some(timing) = timing else { return Some(()) };
-        let is_due = match timing.length.clock.unit().beat() == beat {
-            true => columns.has_reached(timing.length.clock, timing.due)?,
-            false => columns.field_is(timing.due, |due| due == 0.0)?,
-        };
-        columns.refuse_if(is_due)
-    }
-
     fn clean_up(&self, run: &Run) {
-        self.parts.errand.iter().for_each(|errand| errand.reset(run));
+        self.parts.root.iter().for_each(|root| root.reset(run));
     }
 
     fn retire(&self, run: &Run, is_kept: &dyn Fn(PartId) -> bool) {
-        self.parts.errand.iter().for_each(|errand| errand.retire(run, is_kept));
+        self.parts.root.iter().for_each(|root| root.retire(run, is_kept));
     }
 
     fn progress(&self, run: &Run) -> Option<(f64, f64)> {

@@ -8,7 +8,7 @@ use luny_script::{
     kinds,
 };
 
-use super::body::{self, Errand, draft};
+use super::body::{self, RootTask, draft};
 use super::{Declared, RoutineRef};
 
 /// A timer, coroutine or behaviour tree that can take further clauses.
@@ -53,7 +53,7 @@ impl Clauses {
         let (family, name) = (self.family, self.name.clone());
         self.declared_by(self.declaration.and(move |linker| {
             let routine = linker.routine(family, &name);
-            clause(linker, routine);
+            linker.titled(|| format!("{family} {name}"), |linker| clause(linker, routine));
         }))
     }
 
@@ -64,7 +64,7 @@ impl Clauses {
 
     fn each(&self, beat: Beat, actions: Actions) -> Declared {
         self.and(move |linker, routine| {
-            let steps = linker.handler(&actions);
+            let steps = linker.steps(&actions);
             draft(linker, routine).each[beat as usize].push(steps);
         })
     }
@@ -112,8 +112,8 @@ blocks! {
         "Run" fn run(&self, tasks: Tasks) -> Declared {
             let key = format!("tasks of coroutine {}", self.name);
             self.and(move |linker, routine| {
-                let errand = Errand::link(linker, routine, &key, &tasks);
-                if draft(linker, routine).errand.replace(errand).is_some() {
+                let root = RootTask::link(linker, routine, &key, &tasks);
+                if draft(linker, routine).root.replace(root).is_some() {
                     linker.error("this has a Run already; give one Run all the tasks");
                 }
             })
@@ -142,6 +142,11 @@ blocks! {
         /// It does not start by itself.
         "Manual" fn manual(&self) -> Declared {
             self.and(|linker, routine| linker.set_manual(routine))
+        }
+
+        /// Its clock, and `Time.Delta` in its blocks, ignore the game's time scale.
+        "RealTime" fn real_time(&self) -> Declared {
+            self.and(|linker, routine| linker.set_real_time(routine))
         }
 
         /// It keeps going while the game is paused.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use luny_script::{
-    Action, Control, Declaration, Expr, Family, IntoValue, Linker, Name, Routine, RoutineState, Run,
+    Action, Control, Declaration, Effects, Expr, Family, IntoValue, Linker, Name, Routine, RoutineState, Run,
     Statement, Task, Trigger, blocks, converts, kinds,
 };
 
@@ -12,9 +12,9 @@ use super::{Declared, Speed};
 /// A timer, coroutine or behaviour tree, wherever it is declared.
 #[derive(Clone)]
 pub struct RoutineRef {
-    pub(super) family: Family,
-    pub(super) name: Name,
-    pub(super) declaration: Option<Declaration>,
+    pub(crate) family: Family,
+    pub(crate) name: Name,
+    pub(crate) declaration: Option<Declaration>,
 }
 
 /// A declared routine with a `TimeScale`, which is an action in a handler and a clause in the declaration.
@@ -47,12 +47,12 @@ impl Deref for Scaled {
 }
 
 impl RoutineRef {
-    pub(super) fn link(&self, linker: &mut Linker) -> Routine {
+    pub(crate) fn link(&self, linker: &mut Linker) -> Routine {
         self.declaration.iter().for_each(|declaration| linker.declare(declaration));
         linker.routine(self.family, &self.name)
     }
 
-    fn control(&self, control: Control) -> Action {
+    pub(crate) fn control(&self, control: Control) -> Action {
         let this = self.clone();
         Action::linked(move |linker| {
             let routine = this.link(linker);
@@ -60,11 +60,11 @@ impl RoutineRef {
         })
     }
 
-    fn query<R: IntoValue>(&self, ask: fn(Routine, &Run) -> R) -> Expr {
+    pub(crate) fn query<R: IntoValue>(&self, ask: fn(Routine, &Run) -> R) -> Expr {
         let this = self.clone();
-        Expr::linked(move |linker| {
+        Expr::native(Effects::Reads, [], move |linker| {
             let routine = this.link(linker);
-            move |run| Ok(ask(routine, run))
+            move |run, ()| Ok(ask(routine, run))
         })
     }
 }

@@ -8,7 +8,7 @@ mod slices;
 
 use std::ops::Deref;
 
-pub(crate) use body::Errand;
+pub(crate) use body::RootTask;
 pub use clauses::*;
 pub use controls::*;
 use luny_script::{Declaration, Expr, Family, Name, Statement, blocks, converts, kinds};

@@ -1,6 +1,6 @@
 //! Time scales, and the ramps that ease one in and out.
 
-use luny_script::registry::{Kind, Parameter, Supply, Typed};
+use luny_script::registry::{BlockKind, Parameter, Supply, Typed};
 use luny_script::{Action, Expr, Fault, Field, Linker, Optional, Routine, Run, blocks, kinds};
 
 use super::RoutineRef;
@@ -35,7 +35,7 @@ impl From<Ramp> for Speed {
 }
 
 impl Parameter for Speed {
-    const EXPECTS: &'static Kind = Expr::KIND;
+    const EXPECTS: &'static BlockKind = Expr::KIND;
 
     fn take(supply: &mut Supply<'_>) -> Option<Self> {
         supply.read(|block| {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use luny_core::input::Beat;
-use luny_script::registry::{Kind, Parameter, Supply, Typed};
+use luny_script::registry::{BlockKind, Parameter, Supply, Typed};
 use luny_script::{
     Actions, Clock, Declaration, Expr, Family, Fault, Field, Linker, Name, Operand, Outcome, Routine,
     RoutineBody, Run, Site, Statement, Steps, Unit, blocks, converts, kinds, namespace,
@@ -46,7 +46,7 @@ impl From<Odd> for Interval {
 }
 
 impl Parameter for Interval {
-    const EXPECTS: &'static Kind = Expr::KIND;
+    const EXPECTS: &'static BlockKind = Expr::KIND;
 
     fn take(supply: &mut Supply<'_>) -> Option<Self> {
         supply.read(|block| {
@@ -105,8 +105,8 @@ impl Slice {
     }
 
     fn link(&self, linker: &mut Linker) {
-        linker.local::<SlicesSoFar>().0 += 1;
-        let name = Name::from(linker.local::<SlicesSoFar>().0.to_string());
+        linker.notes::<SlicesSoFar>().0 += 1;
+        let name = Name::from(linker.notes::<SlicesSoFar>().0.to_string());
         let routine = linker.declare_routine(Family::Slice, &name);
         let (last_run, place) =
             linker.in_routine(routine, |linker| (linker.field("last run"), linker.field("place")));
@@ -162,6 +162,10 @@ impl Body {
 }
 
 impl RoutineBody for Body {
+    fn count(&self) -> Option<&Cell<u32>> {
+        self.next_place.as_ref()
+    }
+
     fn begin(&self, run: &Run) -> Outcome {
         self.next_place
             .iter()

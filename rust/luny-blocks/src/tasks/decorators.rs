@@ -103,7 +103,8 @@ impl Decorator for Again {
             self.left.set(run, count.floor().min(1e15));
         }
         let mut outcome = self.after;
-        self.rounds.run(run, |_| {
+        let planned = if self.count.is_some() { self.left.get(run) } else { 2.0 };
+        self.rounds.run(run, planned, || {
             if self.count.is_some() && !self.left.is_set(run) {
                 return Ok(false);
             }
@@ -202,7 +203,9 @@ impl Decorator for Finally {
     }
 
     fn reset(&self, run: &Run) {
-        self.1.replace(run, false).then(|| self.0.attempt(run));
+        if self.1.replace(run, false) {
+            self.0.attempt(run);
+        }
     }
 }
 

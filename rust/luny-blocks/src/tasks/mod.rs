@@ -1,13 +1,15 @@
 //! Blocks that take time.
 
-mod composites;
 mod decorators;
+mod parallel;
+mod series;
 mod tween;
 mod waits;
 
-pub use composites::*;
 pub use decorators::*;
 use luny_script::Task;
+pub use parallel::*;
+pub use series::*;
 pub use tween::*;
 pub use waits::*;
 

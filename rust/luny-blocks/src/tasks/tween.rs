@@ -6,8 +6,8 @@ use std::ops::Deref;
 use luny_core::input::Beat;
 use luny_core::{Value, suggest};
 use luny_script::{
-    BinaryOp, Clock, Expr, Fault, Field, FromValue, Job, Operand, Outcome, Place, Routine, Run, Slot, Status,
-    Steps, Task, blocks, converts, kinds, namespace,
+    Arithmetic, Clock, Expr, Fault, Field, FromValue, Job, Lanes, Operand, Outcome, Place, Routine, Run,
+    Setter, Slot, Status, Task, blocks, converts, kinds, namespace,
 };
 use simple_easing as curves;
 
@@ -100,8 +100,7 @@ impl Deref for Tweened {
 struct Tweening {
     read: Operand<Value>,
     goal: Operand<Value>,
-    /// Assigns the scope's item.
-    write: Steps,
+    write: Setter,
     curve: Operand<Curve>,
     length: Length,
     deadline: Field,
@@ -111,11 +110,10 @@ struct Tweening {
 }
 
 fn tween(TweenGoal(target, goal): TweenGoal, duration: Duration, curve: Expr) -> Task {
-    let write = target.assign(Expr::of([], |run, ()| Ok(run.scope().item.cloned())));
     Task::linked("Tween", move |linker| Tweening {
         read: linker.operand(&target),
         goal: linker.operand(&goal),
-        write: linker.steps(&write.clone().into()),
+        write: linker.setter(|value| target.assign(value)),
         curve: linker.operand(&curve),
         length: duration.link_in_task(linker),
         deadline: linker.field("deadline"),
@@ -126,10 +124,31 @@ fn tween(TweenGoal(target, goal): TweenGoal, duration: Duration, curve: Expr) ->
 }
 
 impl Tweening {
-    fn assign(&self, run: &Run, value: &Value) -> Outcome {
-        let mut scope = *run.scope();
-        scope.item = Some(value);
-        self.write.run(&run.with(&scope))
+    #[inline(always)]
+    fn between(&self, run: &Run, share: f64) -> Outcome<Value> {
+        if let Some((from, to)) = self.from.number(run).zip(self.to.number(run))
+            && let Ok(number) = mix(
+                from,
+                to,
+                share,
+                #[inline(always)]
+                |op, left, right| op.on_numbers(*left, *right).ok_or(()),
+            )
+        {
+            return Ok(number.into());
+        }
+        if let Some((from, to)) = self.from.lanes(run).zip(self.to.lanes(run))
+            && let Ok(lanes) = mix(
+                from,
+                to,
+                Lanes::splat(share),
+                #[inline(always)]
+                |op, left, right| op.on_lanes(*left, *right).ok_or(()),
+            )
+        {
+            return Ok(lanes.to_value());
+        }
+        mix(self.from.get(run), self.to.get(run), share.into(), |op, left, right| op.apply(left, right, None))
     }
 
     /// `goal` in the type of `from`. Only the target knows what it makes of another type, as a scale does of a number.
@@ -139,14 +158,21 @@ impl Tweening {
         if fits(&goal) {
             return Ok(goal);
         }
-        self.assign(run, &goal)?;
+        self.write.set(run, goal.clone())?;
         let taken = self.read.get(run)?;
-        self.assign(run, from)?;
+        self.write.set(run, from.clone())?;
         match fits(&taken) {
             true => Ok(taken),
             false => Err(Fault::new(format!("cannot tween {} to {}", from.type_name(), goal.type_name()))),
         }
     }
+}
+
+/// `from + (to - from) * share`, in any form that the operators take.
+#[inline(always)]
+fn mix<T, E>(from: T, to: T, share: T, apply: impl Fn(Arithmetic, &T, &T) -> Result<T, E>) -> Result<T, E> {
+    let way = apply(Arithmetic::Multiply, &apply(Arithmetic::Subtract, &to, &from)?, &share)?;
+    apply(Arithmetic::Add, &from, &way)
 }
 
 impl Job for Tweening {
@@ -159,24 +185,16 @@ impl Job for Tweening {
             self.ticks.set(run, self.length.ticks(run)?);
             self.deadline.set(run, (now + self.ticks.get(run)).max(1.0));
         }
-        let (remaining, from, to) = (self.deadline.get(run) - now, self.from.get(run), self.to.get(run));
-        let is_over = remaining <= Clock::TOLERANCE;
-        let value = if is_over {
+        let remaining = self.deadline.get(run) - now;
+        if remaining <= Clock::TOLERANCE {
+            let to = self.to.get(run);
             self.abort(run);
-            to
-        } else {
-            Routine::stay_awake(run, Beat::Frame);
-            let share = (1.0 - remaining / self.ticks.get(run)).max(0.0);
-            let share = self.curve.get(run)?.0.map_or(share, |shape| shape(share as f32).into());
-            let way = run.operate(
-                BinaryOp::Multiply,
-                &run.operate(BinaryOp::Subtract, &to, &from)?,
-                &share.into(),
-            )?;
-            run.operate(BinaryOp::Add, &from, &way)?
-        };
-        self.assign(run, &value)?;
-        Ok(if is_over { Status::Success } else { Status::Running })
+            return self.write.set(run, to).map(|()| Status::Success);
+        }
+        Routine::stay_awake(run, Beat::Frame);
+        let share = (1.0 - remaining / self.ticks.get(run)).max(0.0);
+        let share = self.curve.get(run)?.0.map_or(share, |shape| shape(share as f32).into());
+        self.write.set(run, self.between(run, share)?).map(|()| Status::Running)
     }
 
     fn abort(&self, run: &Run) {

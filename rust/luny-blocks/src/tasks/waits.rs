@@ -6,8 +6,8 @@ use luny_core::engine::Presence;
 use luny_core::input::Beat;
 use luny_core::{ObjectId, Text, Value};
 use luny_script::{
-    Actions, Callback, Expr, Field, Job, Linker, Operand, Outcome, Routine, Run, Slot, Status, Steps, Task,
-    Trigger, Values, blocks, kinds, namespace,
+    Access, Actions, Callback, Expr, Field, Job, Linker, Operand, Outcome, Role, Routine, Run, Slot, Status,
+    Steps, Task, Trigger, Values, blocks, kinds, namespace,
 };
 
 use super::TaskAmount;
@@ -68,21 +68,15 @@ impl Latch {
     const WAITING: f64 = 1.0;
     const HEARD: f64 = 2.0;
 
-    /// Also gives the handler for what is awaited.
-    fn link(linker: &mut Linker) -> (Self, Steps) {
-        let latch = Self(linker.choice("waiting", 3));
-        let hear = linker.steps_of(move |run| {
-            if latch.is_waiting(run) {
-                latch.0.set(run, Self::HEARD);
-                Routine::wake(run);
-            }
-            Ok(())
-        });
-        (latch, hear)
+    fn new(linker: &mut Linker) -> Self {
+        Self(linker.choice("waiting", 3))
     }
 
-    fn is_waiting(self, run: &Run) -> bool {
-        self.0.get(run) == Self::WAITING
+    fn hear(self, run: &Run) {
+        if self.0.get(run) == Self::WAITING {
+            self.0.set(run, Self::HEARD);
+            Routine::wake(run);
+        }
     }
 }
 
@@ -95,6 +89,48 @@ impl Job for Latch {
 
     fn abort(&self, run: &Run) {
         self.0.set(run, 0.0);
+    }
+}
+
+/// It also hears what a new behaviour receives before its tasks have had their first tick.
+struct ForEvent {
+    latch: Latch,
+    early: Field,
+}
+
+impl ForEvent {
+    fn link(linker: &mut Linker, event: &Expr) -> Self {
+        let (latch, early) = (Latch::new(linker), linker.choice("early", 2));
+        let hear = linker.steps_of(move |run| {
+            if run.is_starting() && !latch.0.is_set(run) {
+                early.set(run, 1.0);
+            }
+            latch.hear(run);
+            Ok(())
+        });
+        linker.on_event(event, hear);
+        let forget = linker.steps_of(move |run| {
+            early.set(run, 0.0);
+            Ok(())
+        });
+        linker.on(Trigger::Started, forget);
+        Self { latch, early }
+    }
+}
+
+impl Job for ForEvent {
+    fn tick(&self, run: &Run) -> Outcome<Status> {
+        let status = self.latch.tick(run)?;
+        // Succeeding only in the next tick keeps one event from ending two waits in a row.
+        if self.early.is_set(run) {
+            self.early.set(run, 0.0);
+            self.latch.hear(run);
+        }
+        Ok(status)
+    }
+
+    fn abort(&self, run: &Run) {
+        self.latch.abort(run);
     }
 }
 
@@ -120,6 +156,15 @@ impl ForSignal {
         run.listen(self.callback, source, &self.signal.get(run)?).map(|()| source.is_some())
     }
 
+    /// Nothing tells of an object's end, so a wait on another than the host looks in every frame.
+    fn has_source(&self, run: &Run) -> bool {
+        let source = self.chosen.get(run).as_object();
+        if source != run.host() {
+            Routine::stay_awake(run, Beat::Frame);
+        }
+        source.is_some_and(|source| run.engine().presence(source) != Presence::Gone)
+    }
+
     /// After a load or an edit, neither of which keeps connections.
     fn reconnect(&self, run: &Run) -> Outcome {
         if !self.latch.0.is_set(run) {
@@ -134,8 +179,11 @@ struct Shared(Rc<ForSignal>);
 
 impl Job for Shared {
     fn tick(&self, run: &Run) -> Outcome<Status> {
-        let has_source = self.0.latch.0.is_set(run) || self.0.listen(run)?;
-        let status = if has_source { self.0.latch.tick(run)? } else { Status::Failure };
+        let is_listening = self.0.latch.0.is_set(run) || self.0.listen(run)?;
+        let status = match if is_listening { self.0.latch.tick(run)? } else { Status::Failure } {
+            Status::Running if !self.0.has_source(run) => Status::Failure,
+            status => status,
+        };
         if status != Status::Running {
             self.abort(run);
         }
@@ -181,11 +229,7 @@ blocks! {
 
         /// A task that succeeds once the behaviour has received the event.
         "Event" fn event(&self, event: Expr) -> Task {
-            Task::linked("Wait.Event", move |linker| {
-                let (latch, hear) = Latch::link(linker);
-                linker.on_event(&event, hear);
-                latch
-            })
+            Task::linked("Wait.Event", move |linker| ForEvent::link(linker, &event))
         }
 
         /// A task that succeeds once the host has emitted the signal.
@@ -193,10 +237,15 @@ blocks! {
             self.signal_of(Expr::host(), signal)
         }
 
-        /// A task that succeeds once the object has emitted the signal. It fails if the object is missing when it starts.
+        /// A task that succeeds once the object has emitted the signal. It fails if the object is missing or is freed.
         "Signal" fn signal_of(&self, source: Expr, signal: Expr) -> Task {
             Task::linked("Wait.Signal", move |linker| {
-                let ((latch, hear), callback) = (Latch::link(linker), linker.callback());
+                linker.uses(Role::Member(Access::Signal, source.origin()), &signal);
+                let (latch, callback) = (Latch::new(linker), linker.callback());
+                let hear = linker.steps_of(move |run| {
+                    latch.hear(run);
+                    Ok(())
+                });
                 linker.on_callback(callback, hear);
                 let (source, signal) = (linker.operand(&source), linker.operand(&signal));
                 let wait = Rc::new(ForSignal { latch, callback, source, chosen: linker.slot("source"), signal });

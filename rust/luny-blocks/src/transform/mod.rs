@@ -1,17 +1,16 @@
 //! Position, rotation and scale, in 2D and 3D.
 
 mod motion;
-
-use std::cell::RefCell;
-use std::rc::Rc;
+mod owner;
 
 use glam::Vec3;
-use luny_core::engine::{Rotation, Space, Target};
+use luny_core::engine::{MoveError, Rotation, Space, Target};
 use luny_core::{Point, Value};
-use luny_script::{Action, Expr, FromValue, Outcome, Place, Run, Sweep, Task, blocks, kinds};
-use motion::{Movement, Owner, Pursuit, angles, as_rotation, face, finite, place, towards, turn};
+use luny_script::{Action, Expr, FromValue, IntoValue, Outcome, Place, Run, Task, blocks, kinds};
+use motion::{Heading, Pursuit, angles, as_rotation, pursue};
+use owner::{acting, acting_at, lacks_transform, reading, refused};
 
-use crate::spot::Spot;
+use crate::spot::{self, Spot};
 
 /// The transform of an object.
 #[derive(Clone)]
@@ -24,39 +23,85 @@ pub static Transform: std::sync::LazyLock<TransformOf> = std::sync::LazyLock::ne
 kinds!(TransformOf: "only the start of a block" => "Transform.Position or Transform.Move(direction, speed)");
 
 impl TransformOf {
-    /// A part of the transform. `write` gets what `read` gave, and the new value.
-    fn part<T: Copy + 'static, R: luny_script::IntoValue>(
+    /// A part of the transform, which is written as a `T`.
+    fn part<T: FromValue, R: IntoValue>(
         &self,
-        read: impl Fn(&Run, Target) -> Option<T> + Copy + Send + Sync + 'static,
-        give: impl Fn(T) -> R + Copy + Send + Sync + 'static,
-        write: impl Fn(&Run, Target, T, &Value) -> Outcome + Copy + Send + Sync + 'static,
+        read: impl Fn(&Run, Target) -> Option<R> + Copy + Send + Sync + 'static,
+        write: impl Fn(&Run, Target, T) -> Outcome + Copy + Send + Sync + 'static,
     ) -> Place {
-        let get = move |owner: Expr| {
-            Expr::linked(move |linker| {
-                let owner = Owner::link(linker, &owner);
-                move |run| Ok(owner.read(run, |target| read(run, target))?.map(|(_, old)| give(old)))
-            })
-        };
-        Place::new(&self.0, get, move |owner, value| {
-            Action::linked(move |linker| {
-                let (owner, value) = (Owner::link(linker, &owner), linker.operand::<Value>(&value));
-                move |run| {
-                    let value = value.get(run)?;
-                    owner
-                        .read(run, |target| read(run, target))?
-                        .map_or(Ok(()), |(target, old)| write(run, target, old, &value))
-                }
-            })
-        })
+        Place::new(
+            &self.0,
+            move |owner| reading(owner, read),
+            move |owner, value| acting(owner, value, write),
+        )
     }
 
     fn position_in(&self, space: Space) -> Place {
         self.part(
-            move |run, target| run.engine().position(target, space),
-            |position| position,
-            move |run, target, old, new| place(run, target, space, Point::from_value(new)?.like(old)),
+            #[inline(always)]
+            move |run, target| spot::position(run, target, space),
+            #[inline(always)]
+            move |run, target, new: Point| {
+                run.engine()
+                    .relocate(target, space, new.reread())
+                    .or_else(|error| refused(run, target, error, "position"))
+            },
         )
     }
+}
+
+/// Sets the rotation to what `turned` makes of the old one: angles, with a 2D one in Y.
+#[inline(always)]
+fn turn(run: &Run, target: Target, turned: impl FnOnce(Rotation) -> Outcome<Vec3>) -> Outcome {
+    let Some(old) = run.engine().rotation(target) else { return lacks_transform(run, target) };
+    let new = turned(old)?;
+    if !new.is_finite() {
+        return refused(run, target, MoveError::NotFinite, "rotation");
+    }
+    let new = if let Rotation::Flat(_) = old { Rotation::Flat(new.y) } else { Rotation::Solid(new) };
+    run.engine().set_rotation(target, new);
+    Ok(())
+}
+
+#[inline(always)]
+fn set_rotation(run: &Run, target: Target, new: &Value) -> Outcome {
+    match *new {
+        // Only in 3D does a number leave something of the old rotation.
+        Value::Number(angle) if (angle as f32).is_finite() && run.engine().is_flat(target) == Some(true) => {
+            run.engine().set_rotation(target, Rotation::Flat(angle as f32));
+            Ok(())
+        }
+        _ => turn(run, target, |old| as_rotation(new, old, angles(old))),
+    }
+}
+
+#[inline(always)]
+fn set_scale(run: &Run, target: Target, new: &Value) -> Outcome {
+    let Some(is_flat) = run.engine().is_flat(target) else { return lacks_transform(run, target) };
+    let depth = || run.engine().scale(target).map_or(1.0, |old| old.solid().z);
+    let axes = match new {
+        Value::Vector3(axes) => *axes,
+        Value::Vector2(axes) => axes.extend(if is_flat { 1.0 } else { depth() }),
+        other => Vec3::splat(f64::from_value(other)? as f32),
+    };
+    let scale = if is_flat { Point::Flat(axes.truncate()) } else { Point::Solid(axes) };
+    if !scale.is_finite() {
+        return refused(run, target, MoveError::NotFinite, "scale");
+    }
+    run.engine().set_scale(target, scale);
+    Ok(())
+}
+
+fn set_forward(run: &Run, target: Target, new: Point) -> Outcome {
+    let Some(own) = run.engine().position(target, Space::Local) else { return lacks_transform(run, target) };
+    let direction = new.like(own);
+    if !direction.is_finite() {
+        return refused(run, target, MoveError::NotFinite, "direction");
+    }
+    if let Some(direction) = direction.unit() {
+        run.engine().face(target, direction);
+    }
+    Ok(())
 }
 
 blocks! {
@@ -90,58 +135,36 @@ blocks! {
         /// The rotation in radians: a number in 2D and a Vector3 in 3D, where writing a number sets Y.
         "Rotation" fn rotation(&self) -> Place {
             self.part(
-                |run, target| run.engine().rotation(target),
-                |rotation| if let Rotation::Flat(angle) = rotation { Value::from(angle) } else { angles(rotation).into() },
-                |run, target, old, new| turn(run, target, old, as_rotation(new, old, angles(old))?),
+                |run, target| match run.engine().rotation(target)? {
+                    Rotation::Flat(angle) => Some(Value::from(angle)),
+                    Rotation::Solid(angles) => Some(angles.into()),
+                },
+                #[inline(always)]
+                |run, target, new| set_rotation(run, target, &new),
             )
         }
 
         /// The scale. Writing a number scales every axis alike.
         "Scale" fn scale(&self) -> Place {
-            self.part(
-                |run, target| run.engine().scale(target),
-                |scale| scale,
-                |run, target, old, new| {
-                    let axes = match new {
-                        Value::Vector3(axes) => *axes,
-                        Value::Vector2(axes) => axes.extend(if let Point::Solid(old) = old { old.z } else { 1.0 }),
-                        other => Vec3::splat(f64::from_value(other)? as f32),
-                    };
-                    let scale = if let Point::Flat(_) = old { Point::Flat(axes.truncate()) } else { Point::Solid(axes) };
-                    finite(scale.is_finite(), "scale").map(|()| run.engine().set_scale(target, scale))
-                },
-            )
+            self.part(|run, target| run.engine().scale(target).as_ref().map(Point::reread), #[inline(always)] |run, target, new| set_scale(run, target, &new))
         }
 
         /// The world direction it faces: its +X in 2D and its -Z in 3D. Writing it turns the object.
         "Forward" fn forward(&self) -> Place {
-            self.part(
-                |run, target| run.engine().forward(target),
-                |forward| forward,
-                |run, target, old, new| face(run, target, Point::from_value(new)?.like(old)),
-            )
+            self.part(|run, target| run.engine().forward(target).as_ref().map(Point::reread), set_forward)
         }
 
         /// Adds `direction` times `speed` per second to `Position`. A number moves along X.
         "Move" fn move_(&self, direction: Expr, speed: Expr) -> Action {
-            let owner = self.0.clone();
-            Action::swept(move |linker| {
-                let (owner, direction, speed) = (Owner::link(linker, &owner), linker.operand(&direction), linker.operand(&speed));
-                let is_plain = owner.0.is_none() && direction.is_plain() && speed.is_plain();
-                let movement = Rc::new(Movement { owner, direction, speed, shifts: RefCell::default() });
-                let sweep = is_plain.then(|| movement.clone() as Rc<dyn Sweep>);
-                (move |run| movement.act(run), sweep)
+            acting_at(self.0.clone(), [direction, speed], #[inline(always)] |run, target, direction: Heading, speed| {
+                let (flat, solid) = direction.offsets(speed, run);
+                run.engine().translate(target, flat, solid).or_else(|error| refused(run, target, error, "position"))
             })
         }
 
         /// Moves towards an object or a world point at `speed` per second, and never past it.
         "MoveTowards" fn move_towards(&self, target: Expr, speed: Expr) -> Action {
-            let parts = [self.0.clone(), target.clone(), speed.clone()];
-            let action = Action::linked(move |linker| {
-                let pursuit = Pursuit::link(linker, &parts);
-                move |run| pursuit.step(run).map(|_| ())
-            });
-            if self.0.is_host() { action.known_as_travel([target, speed], towards) } else { action }
+            acting_at(self.0.clone(), [target, speed], #[inline(always)] |run, target, goal, speed| pursue(run, target, goal, speed).map(drop))
         }
 
         /// A task that moves towards an object or a world point until it is there. It fails if the object is missing.
@@ -152,30 +175,23 @@ blocks! {
 
         /// Turns by `speed` radians per second. In 3D a number turns about Y, and a Vector3 about each axis.
         "Rotate" fn rotate(&self, speed: Expr) -> Action {
-            let owner = self.0.clone();
-            Action::linked(move |linker| {
-                let (owner, speed) = (Owner::link(linker, &owner), linker.operand::<Value>(&speed));
-                move |run| {
-                    let speed = speed.get(run)?;
-                    let Some((target, old)) = owner.read(run, |target| run.engine().rotation(target))? else { return Ok(()) };
-                    turn(run, target, old, angles(old) + as_rotation(&speed, old, Vec3::ZERO)? * run.delta() as f32)
+            acting(self.0.clone(), speed, #[inline(always)] |run, target, speed: Value| {
+                let delta = run.delta() as f32;
+                match speed {
+                    Value::Number(speed) => {
+                        let turned = run.engine().rotate(target, speed as f32 * delta);
+                        turned.or_else(|error| refused(run, target, error, "rotation"))
+                    }
+                    _ => turn(run, target, |old| Ok(angles(old) + as_rotation(&speed, old, Vec3::ZERO)? * delta)),
                 }
             })
         }
 
         /// Turns `Forward` to an object or a world point.
         "LookAt" fn look_at(&self, target: Expr) -> Action {
-            let owner = self.0.clone();
-            Action::linked(move |linker| {
-                let (owner, goal) = (Owner::link(linker, &owner), linker.operand::<Spot>(&target));
-                move |run| {
-                    let Some(goal) = goal.get(run)?.position(run) else { return Ok(()) };
-                    match owner.position(run, Space::World)? {
-                        Some((target, Point::Flat(from))) => face(run, target, Point::Flat(goal.flat() - from)),
-                        Some((target, Point::Solid(from))) => face(run, target, Point::Solid(goal.solid() - from)),
-                        None => Ok(()),
-                    }
-                }
+            acting(self.0.clone(), target, #[inline(always)] |run, target, goal: Spot| {
+                let Some(goal) = goal.position(run) else { return Ok(()) };
+                run.engine().look_at(target, goal.reread()).or_else(|error| refused(run, target, error, "direction"))
             })
         }
     }

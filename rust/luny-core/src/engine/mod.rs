@@ -6,24 +6,57 @@
 //! A handle may be stale at any time. A read through it gives nothing, a write does nothing, and
 //! neither is an error.
 
+mod built_ins;
+mod change_log;
+mod mouse;
+mod navigation;
 mod objects;
 mod services;
 mod space;
+mod stored;
 mod tree;
 
+pub use crate::error::{EngineError, EngineResult};
+pub use built_ins::{BuiltIns, EngineFunction};
+pub use change_log::ChangeLog;
+pub use mouse::{Mouse, MouseMotion, Picked};
+pub use navigation::{MapState, Navigation, Walker, WallContact};
 pub use objects::{Behaviours, Connection, Lifecycle, Objects, Presence};
-pub use services::{InputMap, Presentation, Storage};
-pub use space::{Contact, Physics, Rotation, Shift, Space, Target, Transforms};
+pub use services::{InputMap, Presentation, SceneRole, Scenes, Storage};
+pub use space::{Contact, MoveError, Physics, Rotation, Space, Target, Transforms};
+pub use stored::Stored;
 pub use tree::{Spawn, Tree};
 
 /// A whole engine. Implementing all the parts implements this.
 pub trait Engine:
-    Objects + Behaviours + Tree + Transforms + Physics + Presentation + InputMap + Storage
+    Objects
+    + BuiltIns
+    + Behaviours
+    + Tree
+    + Scenes
+    + Transforms
+    + Physics
+    + Presentation
+    + InputMap
+    + Mouse
+    + Navigation
+    + Storage
 {
 }
 
 impl<T> Engine for T where
-    T: Objects + Behaviours + Tree + Transforms + Physics + Presentation + InputMap + Storage
+    T: Objects
+        + BuiltIns
+        + Behaviours
+        + Tree
+        + Scenes
+        + Transforms
+        + Physics
+        + Presentation
+        + InputMap
+        + Mouse
+        + Navigation
+        + Storage
 {
 }
 
@@ -33,18 +66,3 @@ impl<T> Engine for T where
 /// behaviour is destroyed, even in the handler that is still running, so the engine may reuse it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HostId(pub u32);
-
-/// Why the engine refused something, in words for the author of the script.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct EngineError(String);
-
-impl EngineError {
-    /// An error with a message that starts in lower case and has no full stop.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-}
-
-/// The outcome of a request to the engine.
-pub type EngineResult<T = ()> = Result<T, EngineError>;

@@ -1,7 +1,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use super::{EngineResult, HostId};
+use super::{ChangeLog, EngineResult, HostId};
 use crate::{ObjectId, Text, Value};
 
 /// Whether an object is still there.
@@ -23,9 +23,8 @@ pub trait Objects {
     /// Whether `object` is still there.
     fn presence(&self, object: ObjectId) -> Presence;
 
-    /// A number that changes whenever the game's own code may have run, and with every request other
-    /// than a read or a change of a transform. While it stays, what was looked up is still true.
-    fn revision(&self) -> u64;
+    /// Where the engine notes what changes groups and positions.
+    fn change_log(&self) -> &ChangeLog;
 
     /// Reads a property. `name` may be a path such as `position:x`. A missing property is an error.
     fn property(&self, object: ObjectId, name: &Text) -> EngineResult<Value>;
@@ -36,6 +35,9 @@ pub trait Objects {
 
     /// Calls a method. A missing method and wrong arguments are errors.
     fn call(&self, object: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value>;
+
+    /// Whether the object or its engine-side script has a property, a method or a signal of that name.
+    fn has_member(&self, object: ObjectId, name: &Text) -> bool;
 
     /// Emits a signal. A missing signal is an error.
     fn emit_signal(&self, object: ObjectId, signal: &Text, arguments: &[Value]) -> EngineResult;
@@ -58,10 +60,6 @@ pub trait Objects {
 
     /// A constant such as `Input.MOUSE_MODE_CAPTURED`.
     fn constant(&self, name: &Text) -> EngineResult<Value>;
-
-    /// Makes the value that [`Foreign::encode`](crate::Foreign::encode) described. The text comes from a
-    /// save file, so this must not create objects, load files or run code.
-    fn decode(&self, encoded: &str) -> EngineResult<Value>;
 }
 
 /// The events in the life of a behaviour, in order.
@@ -115,6 +113,10 @@ pub trait Behaviours {
 
     /// Reads a variable of a behaviour under `host` that the runner has not been given yet.
     fn dormant_variable(&self, host: ObjectId, name: &Text) -> Option<Value>;
+
+    /// The variables of the behaviours under `host` that the runner has not been given yet, unless one of them has
+    /// `name`. `None` also if none of them has a script that builds.
+    fn dormant_variables_besides(&self, host: ObjectId, name: &Text) -> Option<Vec<String>>;
 
     /// Overrides a variable in the behaviours under `host` that the runner has not been given yet.
     /// Returns whether there are any.

@@ -31,19 +31,42 @@ pub enum Rotation {
     Solid(Vec3),
 }
 
-/// What to add to the local position of a host, in whichever world it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shift {
-    /// The host.
-    pub host: HostId,
-    /// The offset if it is in 2D.
-    pub flat: Vec2,
-    /// The offset if it is in 3D.
-    pub solid: Vec3,
+impl Rotation {
+    /// With `angle` added: in 3D, about Y.
+    #[inline(always)]
+    pub fn turned(self, angle: f32) -> Result<Self, MoveError> {
+        let (rotation, is_finite) = match self {
+            Self::Flat(old) => (Self::Flat(old + angle), (old + angle).is_finite()),
+            Self::Solid(old) => {
+                let angles = old.with_y(old.y + angle);
+                (Self::Solid(angles), angles.is_finite())
+            }
+        };
+        if is_finite { Ok(rotation) } else { Err(MoveError::NotFinite) }
+    }
+}
+
+/// Why a node was not moved or turned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveError {
+    /// It is gone, or has no transform.
+    NoTransform,
+    /// The result would be NaN or infinite.
+    NotFinite,
+}
+
+impl MoveError {
+    /// `point`, if it may be written.
+    #[inline(always)]
+    pub fn check(point: Point) -> Result<Point, Self> {
+        if point.is_finite() { Ok(point) } else { Err(Self::NotFinite) }
+    }
 }
 
 /// Where nodes are. A read gives `None`, and a write does nothing, for a node that is gone or has no
 /// transform. Every value written is finite and of the kind that the matching read gives.
+///
+/// The provided methods read and write in one request. An engine may replace them by faster ones.
 pub trait Transforms {
     /// The position.
     fn position(&self, target: Target, space: Space) -> Option<Point>;
@@ -69,30 +92,48 @@ pub trait Transforms {
     /// Turns the forward axis to a unit world direction, which may be straight up or down.
     fn face(&self, target: Target, direction: Point);
 
-    /// Makes the shifts in order, and returns for how many it did. It stops before
-    /// one that has no transform or would not stay finite, and wherever the game's own code could run. An engine
-    /// can leave this out, at some cost in speed.
-    fn translate(&self, _shifts: &[Shift]) -> usize {
-        0
+    /// Whether it is in a 2D world. `None` if it has no transform.
+    fn is_flat(&self, target: Target) -> Option<bool> {
+        self.position(target, Space::Local).map(|position| matches!(position, Point::Flat(_)))
     }
 
-    /// Reads the world positions of `hosts`, which are different nodes, and returns for how many it did. It stops
-    /// before one whose moving could move another of them or one of `watched`. An engine can leave this out.
-    #[doc(hidden)]
-    fn survey(&self, _hosts: &[HostId], _watched: &[ObjectId], _positions: &mut [Point]) -> usize {
-        0
+    /// Sets the position to a point of either kind.
+    fn relocate(&self, target: Target, space: Space, position: Point) -> Result<(), MoveError> {
+        let own = self.position(target, Space::Local).ok_or(MoveError::NoTransform)?;
+        self.set_position(target, space, MoveError::check(position.like(own))?);
+        Ok(())
     }
 
-    /// Sets the world positions of hosts of the latest survey in order, and returns for how many it did. It stops
-    /// before one that would not then be there, and wherever the game's own code could run.
-    #[doc(hidden)]
-    fn place_surveyed(&self, _moves: &[(HostId, Point)]) -> usize {
-        0
+    /// Adds to the local position the offset that is for its world.
+    fn translate(&self, target: Target, flat: Vec2, solid: Vec3) -> Result<(), MoveError> {
+        let from = self.position(target, Space::Local).ok_or(MoveError::NoTransform)?;
+        self.set_position(target, Space::Local, MoveError::check(from.moved_by(flat, solid))?);
+        Ok(())
     }
 
-    /// A hint that the transform of `host` may be used next.
-    #[doc(hidden)]
-    fn expect_host(&self, _host: HostId) {}
+    /// Moves by up to `reach` towards a world point, and returns whether it is there.
+    fn move_towards(&self, target: Target, goal: Point, reach: f32) -> Result<bool, MoveError> {
+        let from = self.position(target, Space::World).ok_or(MoveError::NoTransform)?;
+        let to = MoveError::check(from.towards(goal, reach))?;
+        self.set_position(target, Space::World, to);
+        Ok(to == goal.like(from))
+    }
+
+    /// Adds to the rotation, in 3D to that about Y.
+    fn rotate(&self, target: Target, angle: f32) -> Result<(), MoveError> {
+        let rotation = self.rotation(target).ok_or(MoveError::NoTransform)?.turned(angle)?;
+        self.set_rotation(target, rotation);
+        Ok(())
+    }
+
+    /// Turns the forward axis to a world point, unless the node is at that point.
+    fn look_at(&self, target: Target, goal: Point) -> Result<(), MoveError> {
+        let from = self.position(target, Space::World).ok_or(MoveError::NoTransform)?;
+        if let Some(direction) = MoveError::check(from.offset_to(goal))?.unit() {
+            self.face(target, direction);
+        }
+        Ok(())
+    }
 }
 
 /// Another collision object that touches or overlaps the one asked about.
@@ -121,14 +162,15 @@ pub trait Physics {
     /// Whether a character body touched a wall in its last slide.
     fn is_on_wall(&self, body: ObjectId) -> EngineResult<bool>;
 
-    /// Moves a character body by its velocity for this step, at most once however often it is asked.
-    /// Does nothing for other nodes.
+    /// Moves a character body by its velocity for this step, at most once however often it is asked, and not if
+    /// other code slides it in this step. Does nothing for other nodes.
     fn slide(&self, body: ObjectId);
 
     /// The first body other than `from` between it and a world point.
     fn raycast(&self, from: ObjectId, to: Point) -> EngineResult<Option<ObjectId>>;
 
     /// Appends, once each and in a repeatable order, the bodies and areas in the mask of `object` that
-    /// touch it now and belong to `group`, if one is given. Called at the start of a physics step.
+    /// touch it now and belong to `group`, if one is given. Bodies that pass through each other do not touch.
+    /// Called at the start of a physics step.
     fn contacts(&self, object: ObjectId, group: Option<&Text>, contacts: &mut Vec<Contact>) -> EngineResult;
 }

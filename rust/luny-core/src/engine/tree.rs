@@ -1,6 +1,7 @@
 use glam::Vec2;
 
 use super::{EngineResult, HostId};
+use crate::beat::Beat;
 use crate::{ObjectId, Point, Text, Value};
 
 /// A request for a new instance of a scene.
@@ -48,17 +49,25 @@ pub trait Tree {
     /// The descendant of that name which is fewest levels down.
     fn find_child(&self, node: ObjectId, name: &Text) -> Option<ObjectId>;
 
+    /// A number that stays the same for as long as no node enters or leaves the tree, changes its place in it or is
+    /// renamed. `None` in the middle of such a change, and from an engine that does not keep count.
+    fn tree_revision(&self) -> Option<u64> {
+        None
+    }
+
     /// The root of the current scene, or of the whole tree where there is no current scene.
     fn current_scene(&self) -> Option<ObjectId>;
 
     /// Whether `node` belongs to `group`.
     fn is_in_group(&self, node: ObjectId, group: &Text) -> bool;
 
-    /// How many nodes in the tree belong to `group`, in constant time.
-    fn group_size(&self, group: &Text) -> usize;
-
-    /// Appends the nodes in the tree that belong to `group`, in tree order.
+    /// Appends the nodes in the tree that belong to `group`, in tree order, and then those of spawns that wait.
     fn group_members(&self, group: &Text, members: &mut Vec<ObjectId>);
+
+    /// The first of those, in constant time. An engine that cannot tell gives `None`, and the group is listed.
+    fn first_in_group(&self, _group: &Text) -> Option<ObjectId> {
+        None
+    }
 
     /// Instantiates a scene, applies place, variables and properties, and adds it to the tree.
     /// The instance exists at once, even if adding it has to wait. Gives `None` when the spawn is
@@ -82,6 +91,10 @@ pub trait Tree {
 
     /// Sets that factor.
     fn set_time_scale(&self, scale: f64);
+
+    /// The seconds that the frame or step under way covers, before the time scale. It is asked once for each, and
+    /// only in a game that needs it.
+    fn real_delta(&self, beat: Beat) -> f64;
 
     /// Changes to a scene, named as in [`Spawn::scene`], or reloads the current one. Unpauses.
     fn load_scene(&self, scene: Option<&Value>) -> EngineResult;

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
 
-use super::button::{Button, Push, beyond};
+use super::button::{Button, Latch, Push, beyond};
 use super::{Beat, Control, Listen};
 use crate::{Text, Value};
 
@@ -24,6 +24,8 @@ pub struct Reading {
     pub released: bool,
     /// Its latest press was made while the game was paused.
     pub pressed_in_pause: bool,
+    /// It is a button that went down in a pause, which it may have ended by that or by coming up.
+    pub ends_pause: bool,
 }
 
 impl Reading {
@@ -38,6 +40,21 @@ impl Reading {
         self.held || self.released
     }
 
+    /// Whether [`after_pause`](Self::after_pause) can differ from it.
+    #[inline]
+    pub fn is_from_pause(&self) -> bool {
+        self.pressed_in_pause || self.ends_pause
+    }
+
+    /// What is left of it for someone whom the pause held. A press made in the pause is no press, and the one that
+    /// ended it is nothing at all. Whatever else is still held is held.
+    pub fn after_pause(self) -> Self {
+        if self.ends_pause || self.actions == 1 && self.pressed && self.pressed_in_pause && self.released {
+            return Self { actions: self.actions, ..Self::default() };
+        }
+        Self { pressed: self.pressed && !self.pressed_in_pause, ..self }
+    }
+
     /// Combines a control's buttons, each with its dead zone.
     pub(super) fn of(buttons: &[(Button, f32)], beat: Beat, previous: Self) -> Self {
         let mut latches = buttons.iter().map(|(button, _)| button.latch(beat));
@@ -45,8 +62,8 @@ impl Reading {
         let axis = position(buttons, |button| button.latch(beat).push);
         let base = Self { axis, actions: buttons.len() as u8, pressed_in_pause, ..Self::default() };
         if let [(button, _)] = buttons {
-            let latch = button.latch(beat);
-            return Self { pressed: latch.pressed, held: latch.held, released: latch.released, ..base };
+            let Latch { pressed, held, released, ends_pause, .. } = *button.latch(beat);
+            return Self { pressed, held, released, ends_pause, ..base };
         }
         // A new channel has no previous reading, and one whose actions were erased has nothing else.
         let was_held =
@@ -83,12 +100,20 @@ pub struct Request {
     pub pattern: String,
     /// The devices that are heard.
     pub listen: Listen,
+    /// Whether to leave out the presses that the engine's UI or other code has handled.
+    pub skips_handled: bool,
 }
 
 impl Request {
-    /// The name on every device.
+    /// The name on every device, with handled presses.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), actions: Vec::new(), pattern: String::new(), listen: Listen::Any }
+        Self {
+            name: name.to_owned(),
+            actions: Vec::new(),
+            pattern: String::new(),
+            listen: Listen::Any,
+            skips_handled: false,
+        }
     }
 }
 

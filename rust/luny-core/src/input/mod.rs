@@ -11,16 +11,9 @@ mod service;
 
 pub use channel::{Channel, Reading, Request};
 pub use control::{Control, unknown_action_message};
-pub use service::{InputService, Subscription};
+pub use service::{InputService, Simulated, Subscription};
 
-/// Which of the two rhythms a reading belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Beat {
-    /// Frames.
-    Frame,
-    /// Physics steps.
-    Step,
-}
+pub use crate::beat::Beat;
 
 /// Where input comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::action::Action;
+use super::action::{Action, Filter, Holder};
 use super::button::{Button, Push};
 use super::control::rename;
-use super::{Beat, Channel, Control, Reading, Request, Source, unknown_action_message};
+use super::{Beat, Channel, Control, Device, Reading, Request, Source, unknown_action_message};
 use crate::Text;
 use crate::engine::Engine;
 use crate::module::{AppEvent, Context, Module, ModuleInfo, ModuleResult};
@@ -17,6 +17,16 @@ struct Subscriber {
 /// Keeps a listener subscribed until it is dropped.
 #[must_use = "dropping it ends the subscription"]
 pub struct Subscription(#[expect(dead_code, reason = "only keeps the subscriber alive")] Rc<Subscriber>);
+
+/// An action that a script simulates, as a saved game keeps it.
+pub struct Simulated {
+    /// Its name.
+    pub action: Text,
+    /// From 0 to 1.
+    pub strength: f32,
+    /// The presses and releases that frames, and steps, have yet to show.
+    pub waiting: [u8; 2],
+}
 
 /// The module `luny.input`.
 #[derive(Default)]
@@ -98,28 +108,44 @@ impl InputService {
 
     /// For engines: `source` now holds `action` with a strength from 0 to 1, before the dead zone.
     pub fn feed(&self, action: &Text, source: Source, raw: f32) {
-        self.push(action, source, |dead_zone| Push::of(raw, dead_zone));
+        self.push(action, source, false, |dead_zone| Push::of(raw, dead_zone));
     }
 
     /// For engines: `source` now holds `action` down with a strength from 0 to 1 that is past the dead zone already.
     pub fn press(&self, action: &Text, source: Source, strength: f32) {
-        self.push(action, source, |_| Push::exactly(strength));
+        self.push(action, source, false, |_| Push::exactly(strength));
     }
 
-    fn push(&self, action: &Text, source: Source, push: impl FnOnce(f32) -> Push) {
+    /// For engines: like [`feed`](Self::feed), for an event that counts as handled until [`pass_on`](Self::pass_on).
+    pub fn feed_handled(&self, action: &Text, source: Source, raw: f32) {
+        self.push(action, source, true, |dead_zone| Push::of(raw, dead_zone));
+    }
+
+    /// For engines: the same for [`press`](Self::press).
+    pub fn press_handled(&self, action: &Text, source: Source, strength: f32) {
+        self.push(action, source, true, |_| Push::exactly(strength));
+    }
+
+    /// For engines: nothing has handled the latest event of `source`, so everyone hears what it holds.
+    pub fn pass_on(&self, source: Source) {
+        self.actions.borrow_mut().iter_mut().for_each(|action| action.pass_on(source));
+    }
+
+    fn push(&self, action: &Text, source: Source, is_handled: bool, push: impl FnOnce(f32) -> Push) {
         let Some(engine) = self.engine().filter(|engine| engine.has_action(action)) else { return };
-        let (dead_zone, is_paused) = (engine.dead_zone(action), engine.is_paused());
+        let (dead_zone, is_from_pause) = (engine.dead_zone(action), engine.is_paused());
         let mut actions = self.actions.borrow_mut();
         let action = find_or_add(&mut actions, action);
         action.dead_zone = dead_zone;
-        action.feed(source, push(dead_zone), is_paused);
+        action.feed(Holder { source, push: push(dead_zone), is_handled, is_from_pause });
     }
 
     /// For engines: the sources for which `is_meant` holds let go of the action it is asked with.
     pub fn release(&self, is_meant: impl Fn(&Text, Source) -> bool) {
+        let is_paused = self.engine().is_some_and(|engine| engine.is_paused());
         for action in self.actions.borrow_mut().iter_mut() {
             let name = action.name.clone();
-            action.release(|source| is_meant(&name, source));
+            action.release(|source| is_meant(&name, source), is_paused);
         }
     }
 
@@ -131,6 +157,41 @@ impl InputService {
     /// For engines: whether a source for which `is_meant` holds keeps `action` down.
     pub fn is_held_by(&self, action: &Text, is_meant: impl Fn(Source) -> bool) -> bool {
         self.actions.borrow().iter().any(|other| other.name == *action && other.holders().any(&is_meant))
+    }
+
+    /// The actions that scripts hold down, or have let go of too lately for every beat to have seen it.
+    pub fn simulated(&self) -> Vec<Simulated> {
+        let of = |action: &Action| {
+            let (strength, waiting) = action.simulated();
+            let is_lively = strength > 0.0 || waiting != [0; 2];
+            is_lively.then(|| Simulated { action: action.name.clone(), strength, waiting })
+        };
+        let mut all: Vec<_> = self.actions.borrow().iter().filter_map(of).collect();
+        all.sort_by(|first, second| first.action.as_str().cmp(second.action.as_str()));
+        all
+    }
+
+    /// Makes what [`simulated`](Self::simulated) gave true again.
+    pub fn set_simulated(&self, all: &[Simulated]) {
+        let Some(engine) = self.engine() else { return };
+        let mut ended = self.simulated();
+        ended.retain(|old| all.iter().all(|new| new.action != old.action));
+        ended.iter_mut().for_each(|old| (old.strength, old.waiting) = (0.0, [0; 2]));
+        for Simulated { action, strength, waiting } in ended.iter().chain(all) {
+            if engine.has_action(action) {
+                self.feed(action, Source { device: Device::Test, code: 0 }, *strength);
+                find_or_add(&mut self.actions.borrow_mut(), action).set_simulated_waiting(*waiting);
+                engine.announce_action(action, *strength);
+            }
+        }
+        let is_changed = |action: &Text| ended.iter().chain(all).any(|changed| changed.action == *action);
+        for channel in self.channels.borrow().iter() {
+            if channel.control.borrow().iter().flat_map(Control::actions).any(is_changed) {
+                channel.readings.iter().for_each(|reading| reading.set(Reading::default()));
+                self.refresh(channel, Beat::Frame);
+                self.refresh(channel, Beat::Step);
+            }
+        }
     }
 
     fn resolve(&self, channel: &Channel, engine: &dyn Engine) {
@@ -158,11 +219,12 @@ impl InputService {
     fn refresh(&self, channel: &Channel, beat: Beat) {
         let control = channel.control.borrow();
         let names = control.as_ref().filter(|_| self.is_enabled.get()).map_or(&[][..], Control::actions);
+        let filter = Filter { listen: channel.request.listen, skips_handled: channel.request.skips_handled };
         let mut buttons = [(Button::default(), 0.0); 4];
         for (button, name) in buttons.iter_mut().zip(names) {
             let mut actions = self.actions.borrow_mut();
             let action = find_or_add(&mut actions, name);
-            *button = (action.button(channel.request.listen), action.dead_zone);
+            *button = (action.button(filter), action.dead_zone);
         }
         channel.readings[beat as usize].set(Reading::of(&buttons[..names.len()], beat, channel.read(beat)));
     }
@@ -170,7 +232,8 @@ impl InputService {
     fn advance(&self, beat: Beat) {
         let Some(engine) = self.engine() else { return };
         self.is_in_step.set(beat == Beat::Step);
-        self.actions.borrow_mut().iter_mut().for_each(|action| action.advance(beat));
+        let is_paused = engine.is_paused();
+        self.actions.borrow_mut().iter_mut().for_each(|action| action.advance(beat, is_paused));
         for channel in self.channels.borrow().iter() {
             self.resolve(channel, engine.as_ref());
             self.refresh(channel, beat);

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use super::{ObjectId, Text, Value};
-use crate::engine::{EngineError, EngineResult};
+use crate::error::{EngineError, EngineResult};
 
 /// An engine value that Luny has no type for. It passes through scripts unchanged.
 ///
@@ -26,9 +26,19 @@ pub trait Foreign: Any {
         None
     }
 
+    /// Whether this is a dictionary. Then its items are its keys.
+    fn is_dictionary(&self) -> bool {
+        false
+    }
+
     /// An array's item, or a dictionary's key, at `index`.
     fn item(&self, _index: usize) -> Option<Value> {
         None
+    }
+
+    /// All of those, in linear time.
+    fn items(&self) -> Vec<Value> {
+        (0..self.count().unwrap_or(0)).filter_map(|index| self.item(index)).collect()
     }
 
     /// A member such as a rectangle's `size`, or a dictionary's entry.
@@ -37,11 +47,5 @@ pub trait Foreign: Any {
     /// Calls one of the type's own methods.
     fn call(&self, method: &Text, _arguments: &[Value]) -> EngineResult<Value> {
         Err(EngineError::new(format!("a {} has no method \"{method}\"", self.type_name())))
-    }
-
-    /// Text from which [`Objects::decode`](crate::engine::Objects::decode) makes this value again.
-    /// `None` for what cannot be stored without storing objects or code.
-    fn encode(&self) -> Option<String> {
-        None
     }
 }

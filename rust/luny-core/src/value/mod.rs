@@ -1,12 +1,24 @@
+mod collection;
+mod deep;
+mod entries;
+mod equality;
 mod foreign;
+mod function;
+mod list;
+mod map;
+mod nesting;
 mod point;
 mod text;
 
 use std::fmt;
 use std::rc::Rc;
 
+pub use collection::{CollectionError, DEEPEST, MOST_ITEMS, WeakCollection};
 pub use foreign::Foreign;
+pub use function::Function;
 use glam::{Vec2, Vec3};
+pub use list::List;
+pub use map::Map;
 pub use point::Point;
 pub use text::Text;
 
@@ -14,8 +26,17 @@ pub use text::Text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObjectId(pub u64);
 
+impl ObjectId {
+    /// Its place in a table of `slots`, which is a power of two above one.
+    #[inline(always)]
+    pub fn slot_among(self, slots: usize) -> usize {
+        (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - slots.trailing_zeros())) as usize
+    }
+}
+
 /// Red, green, blue and alpha, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(transparent)]
 pub struct Color(pub [f32; 4]);
 
 /// Anything that a script can compute or keep in a variable.
@@ -40,8 +61,10 @@ pub enum Value {
     Object(ObjectId),
     /// A string.
     Text(Text),
-    /// An immutable list.
-    List(Rc<Vec<Value>>),
+    /// A reference to a list.
+    List(List),
+    /// A reference to a map.
+    Map(Map),
     /// Any other engine value.
     Foreign(Rc<dyn Foreign>),
 }
@@ -59,12 +82,35 @@ impl Value {
             Self::Object(_) => "an object",
             Self::Text(_) => "a string",
             Self::List(_) => "a list",
+            Self::Map(_) => "a map",
             Self::Foreign(value) => return format!("a value of type {}", value.type_name()),
         }
         .to_owned()
     }
 
+    /// A copy, unless this is shared. Unlike `clone` it is always inlined, so it costs nothing for a known type.
+    #[inline(always)]
+    pub fn copied(&self) -> Option<Self> {
+        Some(match *self {
+            Self::Null => Self::Null,
+            Self::Bool(holds) => Self::Bool(holds),
+            Self::Number(number) => Self::Number(number),
+            Self::Vector2(vector) => Self::Vector2(vector),
+            Self::Vector3(vector) => Self::Vector3(vector),
+            Self::Color(color) => Self::Color(color),
+            Self::Object(object) => Self::Object(object),
+            _ => return None,
+        })
+    }
+
+    /// Whether it refers to something that its clones share. Dropping any other value does nothing.
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::List(_) | Self::Map(_) | Self::Foreign(_))
+    }
+
     /// The number, if this is one.
+    #[inline]
     pub fn as_number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -73,7 +119,7 @@ impl Value {
     }
 
     /// The object, if this refers to one.
-    #[inline]
+    #[inline(always)]
     pub fn as_object(&self) -> Option<ObjectId> {
         match self {
             Self::Object(object) => Some(*object),
@@ -83,7 +129,7 @@ impl Value {
     }
 
     /// The vector, if this is one.
-    #[inline]
+    #[inline(always)]
     pub fn as_point(&self) -> Option<Point> {
         match self {
             Self::Vector2(vector) => Some(Point::Flat(*vector)),
@@ -92,19 +138,21 @@ impl Value {
         }
     }
 
-    /// The number of items, if this is a list or an engine collection.
+    /// The number of items, if this is a list, a map or an engine collection.
     pub fn count(&self) -> Option<usize> {
         match self {
             Self::List(items) => Some(items.len()),
+            Self::Map(map) => Some(map.len()),
             Self::Foreign(value) => value.count(),
             _ => None,
         }
     }
 
-    /// An item of a list or an engine collection.
+    /// An item of a list or an engine's array, or a key of a map or an engine's dictionary.
     pub fn item(&self, index: usize) -> Option<Value> {
         match self {
-            Self::List(items) => items.get(index).cloned(),
+            Self::List(items) => items.get(index),
+            Self::Map(map) => map.keys().get(index),
             Self::Foreign(value) => value.item(index),
             _ => None,
         }
@@ -120,6 +168,8 @@ impl Value {
         match self {
             Self::Null => out.write_str("null"),
             Self::Bool(value) => write!(out, "{value}"),
+            // Printing an integer takes a fifth of the time.
+            Self::Number(number) if f64::from(*number as i32) == *number => write!(out, "{}", *number as i32),
             Self::Number(number) => write!(out, "{}", printable(*number)),
             Self::Vector2(vector) => parts(out, &vector.to_array()),
             Self::Vector3(vector) => parts(out, &vector.to_array()),
@@ -134,6 +184,16 @@ impl Value {
                     item.write(out, object)?;
                 }
                 out.write_str("]")
+            }
+            Self::Map(map) => {
+                out.write_str("{")?;
+                for (index, (key, value)) in map.entries().iter().enumerate() {
+                    out.write_str(if index > 0 { ", " } else { "" })?;
+                    key.write(out, object)?;
+                    out.write_str(": ")?;
+                    value.write(out, object)?;
+                }
+                out.write_str("}")
             }
         }
     }
@@ -151,27 +211,25 @@ fn printable(number: f64) -> f64 {
     digits.parse().unwrap_or(number)
 }
 
-impl PartialEq for Value {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Null, Self::Null) => true,
-            (Self::Bool(a), Self::Bool(b)) => a == b,
-            (Self::Number(a), Self::Number(b)) => a == b,
-            (Self::Vector2(a), Self::Vector2(b)) => a == b,
-            (Self::Vector3(a), Self::Vector3(b)) => a == b,
-            (Self::Color(a), Self::Color(b)) => a == b,
-            (Self::Object(a), Self::Object(b)) => a == b,
-            (Self::Text(a), Self::Text(b)) => a == b,
-            (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b) || a == b,
-            (Self::Foreign(a), Self::Foreign(b)) => a.equals(b.as_ref()),
-            _ => false,
-        }
+/// Passes text on until its room is used up.
+struct Limited<'a> {
+    out: &'a mut dyn fmt::Write,
+    room: Option<usize>,
+}
+
+impl fmt::Write for Limited<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.room = self.room.and_then(|room| room.checked_sub(text.len()));
+        self.room.map_or(Err(fmt::Error), |_| self.out.write_str(text))
     }
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(f, &|id| format!("<object {}>", id.0))
+        // A few lists inside one another can stand for more text than there is memory.
+        let mut out = Limited { out: f, room: Some(if self.is_collection() { 1 << 20 } else { usize::MAX }) };
+        let written = self.write(&mut out, &|id| format!("<object {}>", id.0));
+        if out.room.is_none() { f.write_str("…") } else { written }
     }
 }
 
@@ -187,7 +245,7 @@ impl fmt::Debug for Value {
 macro_rules! conversions {
     ($($source:ty => |$name:pat_param| $value:expr,)*) => {$(
         impl From<$source> for Value {
-            #[inline]
+            #[inline(always)]
             fn from($name: $source) -> Self {
                 $value
             }
@@ -208,7 +266,9 @@ conversions! {
     Text => |value| Self::Text(value),
     &str => |value| Self::Text(value.into()),
     String => |value| Self::Text(value.into()),
-    Vec<Value> => |items| Self::List(Rc::new(items)),
+    Vec<Value> => |items| Self::List(items.into()),
+    List => |list| Self::List(list),
+    Map => |map| Self::Map(map),
     Point => |point| match point {
         Point::Flat(vector) => Self::Vector2(vector),
         Point::Solid(vector) => Self::Vector3(vector),
@@ -216,9 +276,13 @@ conversions! {
 }
 
 impl<T: Into<Value>> From<Option<T>> for Value {
-    #[inline]
+    #[inline(always)]
     fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Null, Into::into)
+        // `map_or` would make a null and drop it.
+        match value {
+            Some(value) => value.into(),
+            None => Self::Null,
+        }
     }
 }
 

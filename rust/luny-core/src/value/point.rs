@@ -12,6 +12,15 @@ pub enum Point {
 }
 
 impl Point {
+    /// A copy that reads no more than was written. A plain copy of what a call has just returned stalls the processor.
+    #[inline(always)]
+    pub fn reread(&self) -> Self {
+        match self {
+            Self::Flat(point) => Self::Flat(Vec2::new(point.x, point.y)),
+            Self::Solid(point) => Self::Solid(Vec3::new(point.x, point.y, point.z)),
+        }
+    }
+
     /// This point in a 2D world: a 3D one means (x, -y).
     #[inline]
     pub fn flat(self) -> Vec2 {
@@ -45,6 +54,33 @@ impl Point {
         match self {
             Self::Flat(point) => Self::Flat(point + flat),
             Self::Solid(point) => Self::Solid(point + solid),
+        }
+    }
+
+    /// The way to `other`, in the world of this point.
+    #[inline]
+    pub fn offset_to(self, other: Self) -> Self {
+        match self {
+            Self::Flat(from) => Self::Flat(other.flat() - from),
+            Self::Solid(from) => Self::Solid(other.solid() - from),
+        }
+    }
+
+    /// This point moved by up to `reach` towards `goal`, and never past it.
+    #[inline]
+    pub fn towards(self, goal: Self, reach: f32) -> Self {
+        match self {
+            Self::Flat(from) => Self::Flat(from.move_towards(goal.flat(), reach)),
+            Self::Solid(from) => Self::Solid(from.move_towards(goal.solid(), reach)),
+        }
+    }
+
+    /// This direction with a length of 1, unless it has no length.
+    #[inline]
+    pub fn unit(self) -> Option<Self> {
+        match self {
+            Self::Flat(direction) => direction.try_normalize().map(Self::Flat),
+            Self::Solid(direction) => direction.try_normalize().map(Self::Solid),
         }
     }
 

@@ -72,7 +72,7 @@ pub(crate) fn register() {
             is_exposed: sys::conv::SYS_TRUE,
             create_instance_func: Some(create),
             free_instance_func: Some(callbacks::free::<LunyBehaviour>),
-            notification_func: Some(notify_if_heeded),
+            notification_func: Some(callbacks::notification::<LunyBehaviour>),
             get_virtual_func: Some(callbacks::get_virtual::<LunyBehaviour>),
             get_func: Some(callbacks::get::<LunyBehaviour>),
             set_func: Some(callbacks::set::<LunyBehaviour>),
@@ -119,18 +119,6 @@ unsafe extern "C" fn create(class: *mut c_void, notifies: sys::GDExtensionBool) 
             Gd::<Node>::from_instance_id(id).notify(NodeNotification::POSTINITIALIZE);
         }
         object
-    }
-}
-
-/// Passes on only the notifications that the node acts on, because gdext locks it for each.
-pub(crate) unsafe extern "C" fn notify_if_heeded(
-    instance: sys::GDExtensionClassInstancePtr,
-    what: i32,
-    is_reversed: sys::GDExtensionBool,
-) {
-    if super::life::is_heeded(what.into()) {
-        // SAFETY: Godot calls this for instances of `LunyBehaviour`.
-        unsafe { callbacks::notification::<LunyBehaviour>(instance, what, is_reversed) }
     }
 }
 

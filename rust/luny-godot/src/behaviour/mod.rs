@@ -1,27 +1,30 @@
-//! The node that runs a script for its parent.
+//! The two ways of attaching a script. This file has the node that runs one for its parent, and `own` the other way.
 //!
 //! A handler can call back into the node or free it, so the node is bound only to read or store a field.
 
-mod awakening;
 pub(crate) mod classes;
+mod holder;
+mod hooks;
+mod hosts;
 mod life;
 mod methods;
 mod overrides;
+pub(crate) mod own;
+mod settings;
+#[cfg(feature = "editor")]
+pub(crate) mod warnings;
 
-pub(crate) use awakening::Sleepers;
-use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
-pub(crate) use life::catch_up;
+pub(crate) use holder::{Holder, Nodes};
 use luny_core::engine::HostId;
 use luny_script::{Behaviour, Control};
+pub(crate) use methods::Receivers;
 
-use crate::engine::values::{from_variant, to_variant};
-use crate::json;
 use crate::payload::Payload;
 use crate::runtime::Runtime;
 use crate::script::LunyScript;
+use crate::script::properties::Setting;
 
 /// Runs a Luny script for its parent, which is called its host.
 ///
@@ -55,6 +58,10 @@ pub struct LunyBehaviour {
     #[export]
     #[var(get, set = store_input_pattern)]
     input_pattern: GString,
+    /// Whether `On.Input`, `OnInput` and named queries also hear presses that a control or a GDScript has handled.
+    #[export]
+    #[var(get, set = store_input_includes_handled)]
+    input_includes_handled: bool,
     overrides: Vec<(StringName, Variant)>,
     /// From when it first enters the tree of a running game until it is freed.
     id: Option<HostId>,
@@ -70,6 +77,7 @@ impl __godot_LunyBehaviour_Funcs {
     const store_order: &str = "set_order";
     const store_input_device: &str = "set_input_device";
     const store_input_pattern: &str = "set_input_pattern";
+    const store_input_includes_handled: &str = "set_input_includes_handled";
 }
 
 impl LunyBehaviour {
@@ -85,6 +93,20 @@ impl LunyBehaviour {
     /// Always exclusive: a shared binding costs every node a table of threads.
     fn with<T>(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> T) -> T {
         work(&mut this.clone().bind_mut())
+    }
+
+    fn receivers(this: Gd<Self>) -> Receivers {
+        Receivers(vec![Holder::Child(this)])
+    }
+
+    fn replace_script(this: &Gd<Self>, luny_script: Option<Gd<LunyScript>>) {
+        let replace = |node: &mut Self| {
+            let former = node.luny_script.clone();
+            node.store_luny_script(luny_script);
+            former
+        };
+        let former = life::change(this, replace, life::tell_script);
+        Self::follow_script_in_editor(this, former);
     }
 
     fn store_luny_script(&mut self, luny_script: Option<Gd<LunyScript>>) {
@@ -106,39 +128,9 @@ impl LunyBehaviour {
     fn store_input_pattern(&mut self, input_pattern: GString) {
         self.input_pattern = input_pattern;
     }
-}
 
-#[godot_api]
-impl INode for LunyBehaviour {
-    // Unlike `_ready` and its kin, notifications cannot be replaced by an attached script.
-    fn on_notification(&mut self, what: NodeNotification) {
-        self.notice(what);
-    }
-
-    #[cfg(feature = "editor")]
-    #[func(gd_self)]
-    fn get_configuration_warnings(this: Gd<Self>) -> PackedStringArray {
-        crate::editor::warnings::of(&this)
-    }
-
-    #[func(gd_self)]
-    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
-        Self::first_value(&this, &overrides::variable_of(&property)?)
-    }
-
-    #[func(gd_self)]
-    fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
-        overrides::variable_of(&property).map(|name| Self::set_exported(&this, &name, value)).is_some()
-    }
-
-    #[func(gd_self)]
-    fn on_get_property_list(this: Gd<Self>) -> Vec<PropertyInfo> {
-        Self::exported_properties(&this)
-    }
-
-    #[func(gd_self)]
-    fn on_property_get_revert(this: Gd<Self>, property: StringName) -> Option<Variant> {
-        overrides::variable_of(&property).map(|name| Self::default_value(&this, &name).unwrap_or_default())
+    fn store_input_includes_handled(&mut self, includes_handled: bool) {
+        self.input_includes_handled = includes_handled;
     }
 }
 
@@ -165,13 +157,8 @@ impl LunyBehaviour {
     /// Sets `luny_script`.
     #[func(gd_self)]
     pub fn set_luny_script(this: Gd<Self>, luny_script: Option<Gd<LunyScript>>) {
-        let replace = |node: &mut Self| {
-            let former = node.luny_script.clone();
-            node.store_luny_script(luny_script);
-            former
-        };
-        let former = life::change(&this, replace, life::tell_script);
-        Self::follow_script_in_editor(&this, former);
+        own::forward(&this, luny_script.as_ref());
+        Self::replace_script(&this, luny_script);
     }
 
     /// Returns `enabled`.
@@ -183,7 +170,7 @@ impl LunyBehaviour {
     /// Sets `enabled`.
     #[func(gd_self)]
     pub fn set_enabled(this: Gd<Self>, enabled: bool) {
-        life::change(&this, |node| node.store_enabled(enabled), life::tell_enabled);
+        life::change_setting(&this, Setting::Enabled, |node| node.store_enabled(enabled));
     }
 
     /// Returns `order`.
@@ -195,7 +182,7 @@ impl LunyBehaviour {
     /// Sets `order`.
     #[func(gd_self)]
     pub fn set_order(this: Gd<Self>, order: i64) {
-        life::change(&this, |node| node.store_order(order), life::tell_order);
+        life::change_setting(&this, Setting::Order, |node| node.store_order(order));
     }
 
     /// Returns `input_device`.
@@ -207,7 +194,7 @@ impl LunyBehaviour {
     /// Sets `input_device`.
     #[func(gd_self)]
     pub fn set_input_device(this: Gd<Self>, input_device: i64) {
-        life::change(&this, |node| node.store_input_device(input_device), life::tell_input);
+        life::change_setting(&this, Setting::InputDevice, |node| node.store_input_device(input_device));
     }
 
     /// Returns `input_pattern`.
@@ -219,96 +206,93 @@ impl LunyBehaviour {
     /// Sets `input_pattern`.
     #[func(gd_self)]
     pub fn set_input_pattern(this: Gd<Self>, input_pattern: GString) {
-        life::change(&this, |node| node.store_input_pattern(input_pattern), life::tell_input);
+        life::change_setting(&this, Setting::InputPattern, |node| node.store_input_pattern(input_pattern));
+    }
+
+    /// Returns `input_includes_handled`.
+    #[func]
+    pub fn get_input_includes_handled(&self) -> bool {
+        self.input_includes_handled
+    }
+
+    /// Sets `input_includes_handled`.
+    #[func(gd_self)]
+    pub fn set_input_includes_handled(this: Gd<Self>, includes_handled: bool) {
+        life::change_setting(&this, Setting::InputIncludesHandled, |node| {
+            node.store_input_includes_handled(includes_handled)
+        });
     }
 
     /// Returns the script's variable `name`, or `null` if it is not set. A number is always a `float`.
     #[func(gd_self)]
     fn get_var(this: Gd<Self>, name: StringName) -> Variant {
-        match Self::id(&this) {
-            Some(_) => methods::ask(&this, "get_var", |behaviour| {
-                Ok(to_variant(&behaviour.variable(&name.to_string())))
-            }),
-            None => Self::first_value(&this, &name),
-        }
-        .unwrap_or_default()
+        Self::receivers(this).get_var(&name)
     }
 
     /// Sets the script's variable `name`. Before the behaviour awakes, this overrides its first value.
     #[func(gd_self)]
     fn set_var(this: Gd<Self>, name: StringName, value: Variant) {
-        let is_attached = Self::id(&this).is_some();
-        if !is_attached || Self::handle(&this).is_some_and(|behaviour| !behaviour.is_awake()) {
-            Self::set_override(&this, &name, value.clone());
-        }
-        if is_attached {
-            methods::ask(&this, "set_var", |behaviour| {
-                behaviour.set_variable(&name.to_string(), from_variant(&value))
-            });
-        }
+        Self::receivers(this).set_var(&name, &value);
     }
 
     /// Raises `On.Event(event)`, with `value` as `Event.Value`. An inactive behaviour hears nothing.
     #[func(gd_self)]
     fn send(this: Gd<Self>, event: StringName, #[opt(default = Payload::default())] value: Payload) {
-        methods::send(&this, &event, &value.0);
+        Self::receivers(this).send(&event, &value.0);
+    }
+
+    /// Calls the script's function `name` with the Array `arguments`, and returns its result.
+    #[func(gd_self)]
+    fn call_function(
+        this: Gd<Self>,
+        name: StringName,
+        #[opt(default = Payload::default())] arguments: Payload,
+    ) -> Variant {
+        Self::receivers(this).call(&name, &arguments.0)
     }
 
     /// Starts the timer, coroutine or behaviour tree `name`, from zero.
     #[func(gd_self)]
     fn start_coroutine(this: Gd<Self>, name: StringName) {
-        methods::ask(&this, "start_coroutine", |behaviour| {
-            behaviour.control(&name.to_string(), Control::Start)
-        });
+        Self::receivers(this).control(&name, Control::Start);
     }
 
     /// Stops the timer, coroutine or behaviour tree `name`.
     #[func(gd_self)]
     fn stop_coroutine(this: Gd<Self>, name: StringName) {
-        methods::ask(&this, "stop_coroutine", |behaviour| {
-            behaviour.control(&name.to_string(), Control::Stop)
-        });
+        Self::receivers(this).control(&name, Control::Stop);
     }
 
     /// Pauses the timer, coroutine or behaviour tree `name`.
     #[func(gd_self)]
     fn pause_coroutine(this: Gd<Self>, name: StringName) {
-        methods::ask(&this, "pause_coroutine", |behaviour| {
-            behaviour.control(&name.to_string(), Control::Pause)
-        });
+        Self::receivers(this).control(&name, Control::Pause);
     }
 
     /// Lets the paused timer, coroutine or behaviour tree `name` go on.
     #[func(gd_self)]
     fn resume_coroutine(this: Gd<Self>, name: StringName) {
-        methods::ask(&this, "resume_coroutine", |behaviour| {
-            behaviour.control(&name.to_string(), Control::Resume)
-        });
+        Self::receivers(this).control(&name, Control::Resume);
     }
 
     /// Returns the innermost active state of the state machine `machine`, or `""` before Ready.
     #[func(gd_self)]
     fn get_state(this: Gd<Self>, machine: StringName) -> GString {
-        let ask = |_| methods::ask(&this, "get_state", |behaviour| behaviour.state(&machine.to_string()));
-        GString::from(&Self::id(&this).and_then(ask).unwrap_or_default())
+        Self::receivers(this).state(&machine)
     }
 
     /// Returns the variables, timers, tasks and states, in a form that survives `JSON.stringify` and
     /// `JSON.parse_string`.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> VarDictionary {
-        methods::ask(&this, "save_state", |behaviour| Ok(json::to_dictionary(&behaviour.save_state())))
-            .unwrap_or_default()
+        Self::receivers(this).save_state()
     }
 
     /// Restores what `save_state` returned, without running Enter or Started again. The behaviour must have
     /// entered the tree. A damaged or newer state is reported and changes nothing.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, state: AnyDictionary) -> Error {
-        let load = |behaviour: &Behaviour| {
-            Ok(json::load("load_state", &state.to_variant(), |state| behaviour.load_state(state)))
-        };
-        methods::ask(&this, "load_state", load).unwrap_or(Error::ERR_UNAVAILABLE)
+        Self::receivers(this).load_state(&state)
     }
 
     /// Called once, after the host's `_ready`, even if the behaviour is disabled.

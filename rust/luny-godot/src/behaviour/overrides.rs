@@ -2,12 +2,13 @@
 
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
-use luny_script::{Export, Script, SlotType};
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use luny_script::Script;
 
 use super::{LunyBehaviour, life};
 use crate::engine::values::{from_variant, to_variant};
-use crate::script::LunyScript;
+use crate::script::exported::{export_named, shown};
+use crate::script::{LunyScript, name_of, properties};
 
 const PREFIX: &str = "vars/";
 
@@ -26,15 +27,21 @@ impl LunyBehaviour {
 
     pub(super) fn default_value(this: &Gd<Self>, name: &StringName) -> Option<Variant> {
         let program = Self::program(this)?;
-        let export = program.outline().exports.iter().find(|export| *name == export.name.as_str())?;
-        Some(to_variant(&export.default.to_value()))
+        let export = export_named(&program, name)?;
+        Some(shown(to_variant(&export.default.to_value()), Some(export)))
+    }
+
+    fn as_shown(this: &Gd<Self>, name: &StringName, value: Variant) -> Variant {
+        shown(value, Self::program(this).as_ref().and_then(|program| export_named(program, name)))
     }
 
     /// The value that a variable starts with, if the node overrides it or the script exports it.
     pub(crate) fn first_value(this: &Gd<Self>, name: &StringName) -> Option<Variant> {
         let own = Self::with(this, |node| node.overrides.iter().find(|(other, _)| other == name).cloned());
-        own.map(|(_, value)| if is_freed(&value) { Variant::nil() } else { value })
-            .or_else(|| Self::default_value(this, name))
+        own.map(
+            |(_, value)| if is_freed(&value) { Variant::nil() } else { Self::as_shown(this, name, value) },
+        )
+        .or_else(|| Self::default_value(this, name))
     }
 
     pub(crate) fn set_override(this: &Gd<Self>, name: &StringName, value: Variant) {
@@ -52,6 +59,7 @@ impl LunyBehaviour {
 
     /// Sets `vars/<name>`, and the variable too if the behaviour is running.
     pub(super) fn set_exported(this: &Gd<Self>, name: &StringName, value: Variant) {
+        let value = Self::as_shown(this, name, value);
         let default = Self::default_value(this, name).unwrap_or_default();
         let is_default = from_variant(&default) == from_variant(&value) || default == value;
         let is_reverted = is_editor_hint() && (is_default || value.is_nil()) && !has_base_scene(this);
@@ -75,21 +83,16 @@ impl LunyBehaviour {
     /// The script's exports, then the overrides that it does not export now: it may only be broken.
     pub(super) fn exported_properties(this: &Gd<Self>) -> Vec<PropertyInfo> {
         let (program, mut overrides) = (Self::program(this), Self::with(this, |node| node.overrides.clone()));
-        let mut properties = Vec::new();
+        let (mut properties, named) = (Vec::new(), |name: &str| name_of(&format!("{PREFIX}{name}")));
         for export in program.iter().flat_map(|program| &program.outline().exports) {
             let own = overrides.iter().position(|(name, _)| *name == export.name.as_str());
             let is_stored = own.map(|index| overrides.remove(index)).is_some();
-            let (kind, hint) = type_of(export);
-            properties.push(property(&export.name, kind, hint, is_stored));
+            let usage = if is_stored { PropertyUsageFlags::DEFAULT } else { PropertyUsageFlags::EDITOR };
+            properties.push(properties::exported(named(&export.name), export, usage));
         }
-        properties.extend(overrides.iter().map(|(name, value)| {
-            let hint = match value.try_to::<Gd<Object>>() {
-                Ok(object) if object.is_class("Node") => class_hint(SlotType::Node),
-                Ok(_) => class_hint(SlotType::Resource),
-                Err(_) => PropertyHintInfo::none(),
-            };
-            property(&name.to_string(), value.get_type(), hint, true)
-        }));
+        properties.extend(
+            overrides.iter().map(|(name, value)| properties::left_over(named(&name.to_string()), value)),
+        );
         properties
     }
 
@@ -110,7 +113,7 @@ impl LunyBehaviour {
     }
 }
 
-fn is_freed(value: &Variant) -> bool {
+pub(super) fn is_freed(value: &Variant) -> bool {
     value.get_type() == VariantType::OBJECT
         && value.object_id_unchecked().is_none_or(|id| !id.lookup_validity())
 }
@@ -128,50 +131,4 @@ fn has_base_scene(this: &Gd<LunyBehaviour>) -> bool {
         try_load::<PackedScene>(&path).ok()?.get_state()?.get_base_scene_state()
     };
     is_instance(&owner) || is_instance(&this.clone().upcast()) || inherits().is_some()
-}
-
-fn class_hint(slot: SlotType) -> PropertyHintInfo {
-    let (hint, class) = match slot {
-        SlotType::Scene => (PropertyHint::RESOURCE_TYPE, "PackedScene"),
-        SlotType::Resource => (PropertyHint::RESOURCE_TYPE, "Resource"),
-        SlotType::Node => (PropertyHint::NODE_TYPE, "Node"),
-    };
-    PropertyHintInfo { hint, hint_string: class.into() }
-}
-
-fn type_of(export: &Export) -> (VariantType, PropertyHintInfo) {
-    let kind = to_variant(&export.default.to_value()).get_type();
-    match (export.slot, export.range) {
-        (Some(slot), _) => (VariantType::OBJECT, class_hint(slot)),
-        (None, Some((least, most))) => {
-            // Godot moves a value to the nearest step from the least, so the step must be a fine one.
-            let step =
-                10f64.powf((most - least).max(f64::MIN_POSITIVE).log10().floor() - 3.0).clamp(1e-9, 0.01);
-            (
-                kind,
-                PropertyHintInfo {
-                    hint: PropertyHint::RANGE,
-                    hint_string: (&format!("{least},{most},{step}")).into(),
-                },
-            )
-        }
-        (None, None) => (kind, PropertyHintInfo::none()),
-    }
-}
-
-fn property(name: &str, kind: VariantType, hint_info: PropertyHintInfo, is_stored: bool) -> PropertyInfo {
-    let flag = |is_set: bool, flag| if is_set { flag } else { PropertyUsageFlags::NONE };
-    PropertyInfo {
-        variant_type: kind,
-        class_name: if kind == VariantType::OBJECT {
-            StringName::from(&hint_info.hint_string)
-        } else {
-            StringName::default()
-        },
-        property_name: StringName::from(&crate::engine::handles::string(&format!("{PREFIX}{name}"))),
-        hint_info,
-        usage: PropertyUsageFlags::EDITOR
-            | flag(is_stored, PropertyUsageFlags::STORAGE)
-            | flag(kind == VariantType::NIL, PropertyUsageFlags::NIL_IS_VARIANT),
-    }
 }

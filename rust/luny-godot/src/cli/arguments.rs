@@ -6,7 +6,8 @@ use std::str::FromStr;
 pub(super) const USAGE: &str = "\
 Usage: godot --headless -s addons/luny/cli.gd -- COMMAND
 
-  check                      Report the mistakes in every script
+  check                      Report the mistakes in every script and scene
+    --strict                 Fail on warnings too
     --allow-unknown-actions  Only warn of input actions that the input map lacks
   test [FILTER]              Run the tests whose \"file: name\" contains FILTER
     --junit FILE             Also write the results as JUnit XML
@@ -14,9 +15,15 @@ Usage: godot --headless -s addons/luny/cli.gd -- COMMAND
     --timeout SECONDS        The game time that each test may take (default 120)";
 
 pub(super) enum Request {
-    Check { allows_unknown_actions: bool },
+    Check(CheckOptions),
     Test(TestOptions),
     Help,
+}
+
+#[derive(Default)]
+pub(super) struct CheckOptions {
+    pub is_strict: bool,
+    pub allows_unknown_actions: bool,
 }
 
 pub(super) struct TestOptions {
@@ -30,14 +37,27 @@ impl Request {
     pub(super) fn parse(arguments: &[String]) -> Result<Self, String> {
         let words: Vec<_> = arguments.iter().map(String::as_str).collect();
         let request = match words[..] {
-            ["check"] => Ok(Self::Check { allows_unknown_actions: false }),
-            ["check", "--allow-unknown-actions"] => Ok(Self::Check { allows_unknown_actions: true }),
+            ["check", ref options @ ..] => CheckOptions::parse(options).map(Self::Check),
             ["test", ref options @ ..] => TestOptions::parse(options).map(Self::Test),
             ["help" | "--help"] => Ok(Self::Help),
             [] => Err("no command was given after `--`".to_owned()),
             _ => Err(format!("`{}` is not a command", words.join(" "))),
         };
         request.map_err(|reason| format!("{reason}\n\n{USAGE}"))
+    }
+}
+
+impl CheckOptions {
+    fn parse(words: &[&str]) -> Result<Self, String> {
+        let mut options = Self::default();
+        for word in words {
+            match *word {
+                "--strict" => options.is_strict = true,
+                "--allow-unknown-actions" => options.allows_unknown_actions = true,
+                _ => return Err(format!("`check` has no option {word}")),
+            }
+        }
+        Ok(options)
     }
 }
 

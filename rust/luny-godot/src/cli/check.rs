@@ -1,106 +1,97 @@
-//! `check`: the mistakes in every script of the project.
+//! `check`: the mistakes in every script and scene of the project.
 
 use std::collections::HashSet;
 
-use godot::classes::{AudioStream, InputMap};
 use godot::prelude::*;
-use luny_core::input::{Control, unknown_action_message};
-use luny_script::{AssetKind, InputUse, Severity, Span};
+use luny_lang::Silence;
+use luny_lang::project::{BlindSpot, Finding, Survey};
+use luny_script::{Code, Diagnostic, Script, Severity};
 
-use super::uses::{Contents, HOLDERS, Located};
+use super::arguments::CheckOptions;
+use super::uses::Located;
 use super::{local, suite};
-use crate::engine::files::{self, ProjectFiles};
 use crate::runtime::Runtime;
+use crate::script::with_draft;
+use crate::survey::{Assets, IndexedProject, file_of};
 
-/// What scripts may name.
-struct Project {
-    files: ProjectFiles,
-    actions: Vec<String>,
-    input_patterns: Vec<String>,
-    node_names: HashSet<String>,
-    unknown_action: Severity,
+#[derive(Default)]
+struct Report {
+    /// A mistake in an import is found in each of its importers.
+    printed: HashSet<String>,
+    errors: usize,
+    warnings: usize,
 }
 
-/// Prints the report, and says whether it has no error.
-pub(super) fn run(allows_unknown_actions: bool) -> bool {
-    let mut project = Project {
-        files: ProjectFiles::default(),
-        actions: InputMap::singleton().get_actions().iter_shared().map(|name| name.to_string()).collect(),
-        input_patterns: Vec::new(),
-        node_names: HashSet::new(),
-        unknown_action: if allows_unknown_actions { Severity::Warning } else { Severity::Error },
-    };
-    let (mut scripts, mut errors, mut warnings) = (Vec::new(), 0, 0);
-    if !Runtime::current().is_some_and(|runtime| runtime.dispatcher.is_running()) {
-        godot_print!("error: the modules did not start, so no script would run");
-        errors += 1;
-    }
-    for path in files::list(HOLDERS) {
-        let Some(contents) = Contents::of(&path) else {
-            godot_print!("{}: error: Godot cannot load this file", local(&path));
-            errors += 1;
-            continue;
-        };
-        scripts.extend(contents.scripts);
-        project.input_patterns.extend(contents.input_patterns);
-        project.node_names.extend(contents.node_names);
-    }
-    for located in &scripts {
-        for (span, severity, message) in project.mistakes(located) {
-            *if severity == Severity::Error { &mut errors } else { &mut warnings } += 1;
-            godot_print!("{}", located.remark(span, severity, &message));
+impl Report {
+    fn add(&mut self, severity: Severity, remark: &str, code: Code) {
+        let line = format!("{remark} [{code}]");
+        if !self.printed.contains(&line) {
+            *if severity == Severity::Error { &mut self.errors } else { &mut self.warnings } += 1;
+            godot_print!("{line}");
+            self.printed.insert(line);
         }
     }
-    warnings += suite::warn_of_strays(&scripts);
-    let counts = [(scripts.len(), "script"), (errors, "error"), (warnings, "warning")];
+
+    fn add_finding(&mut self, Finding { path, line, code, message }: &Finding) {
+        let severity = if *code == Code::DamagedFile { Severity::Error } else { Severity::Warning };
+        // A binary file has no lines.
+        self.add(severity, &format!("{}:{}:1: {severity}: {message}", local(path), line.max(&1)), *code);
+    }
+}
+
+/// Prints the report, and says whether the project passes.
+pub(super) fn run(options: &CheckOptions) -> bool {
+    let mut report = Report::default();
+    if !Runtime::current().is_some_and(|runtime| runtime.dispatcher.is_running()) {
+        report.add(
+            Severity::Error,
+            "error: the modules did not start, so no script would run",
+            Code::Modules,
+        );
+    }
+    let mut project = IndexedProject::default();
+    with_draft("", "", |draft| {
+        project.refresh(draft.project);
+        project.damaged.values().for_each(|damage| report.add_finding(damage));
+        if let Some(classes) = draft.project.classes() {
+            check_index(&project, &project.index.survey(classes), options, &mut report);
+        }
+    });
+    let counts =
+        [(project.index.scripts().count(), "script"), (report.errors, "error"), (report.warnings, "warning")];
     let counts = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     godot_print!("{}", counts.join(", "));
-    errors == 0
+    report.errors == 0 && (report.warnings == 0 || !options.is_strict)
 }
 
-impl Project {
-    fn mistakes(&self, Located { script, .. }: &Located) -> Vec<(Span, Severity, String)> {
-        let built =
-            script.diagnostics().iter().map(|found| (found.span, found.severity, found.message.clone()));
-        let outline = script.outline();
-        let inputs = outline
-            .inputs
-            .iter()
-            .filter_map(|input| Some((input.span, self.unknown_action, self.unknown_action_in(input)?)));
-        let scenes =
-            outline.assets.iter().filter(|asset| asset.kind == AssetKind::Scene).filter_map(|asset| {
-                Some((
-                    asset.span,
-                    Severity::Error,
-                    self.files.find::<PackedScene>(&asset.name).err()?.to_string(),
-                ))
-            });
-        // Only a warning, because the game may make a player of that name as it runs.
-        let sounds = outline.assets.iter().filter(|asset| asset.kind == AssetKind::Sound);
-        let sounds = sounds
-            .filter_map(|asset| Some((asset.span, Severity::Warning, self.unknown_sound(&asset.name)?)));
-        let mut mistakes: Vec<_> = built.chain(inputs).chain(scenes).chain(sounds).collect();
-        mistakes.sort_by_key(|(span, ..)| span.start);
-        mistakes
-    }
-
-    fn unknown_sound(&self, name: &str) -> Option<String> {
-        let node = name.rsplit('/').next()?.trim_start_matches('%');
-        let no_file = self.files.find::<AudioStream>(name).err()?;
-        (!self.node_names.contains(node)).then(|| format!("{no_file} (and no scene has a node of that name)"))
-    }
-
-    fn unknown_action_in(&self, input: &InputUse) -> Option<String> {
-        let has = |action: &luny_core::Text| self.actions.iter().any(|known| known == action.as_str());
-        let is_known = |pattern: &str| match Control::of(&input.actions, pattern) {
-            Some(control) => control.actions().iter().all(has),
-            None => Control::resolve(&input.name, pattern, has).is_some(),
-        };
-        // A spawned behaviour may be given any pattern that a scene uses.
-        if is_known("") || input.is_renamed && self.input_patterns.iter().any(|pattern| is_known(pattern)) {
-            return None;
+fn check_index(project: &IndexedProject, survey: &Survey, options: &CheckOptions, report: &mut Report) {
+    let unknown_action = if options.allows_unknown_actions { Severity::Warning } else { Severity::Error };
+    let assets = Assets::new(&project.index, unknown_action);
+    for (script, mut found) in survey.check_all() {
+        found.extend(script.diagnostics().iter().cloned().chain(assets.check(script, survey)));
+        found.extend(stray_test(script, survey));
+        found.sort_by_key(|it| (it.span.file, it.span.start));
+        let (path, file) = (script.name(), local(file_of(script.name())));
+        let place =
+            project.node_of(path).map_or_else(|| local(path).to_owned(), |node| format!("{file}[{node}]"));
+        let located = Located { place, path: path.to_owned(), script: script.clone() };
+        for it in found {
+            report.add(it.severity, &located.remark(it.span, it.severity, &it.message), it.code);
         }
-        let missing = input.actions.iter().find(|action| !self.actions.contains(action));
-        Some(unknown_action_message(missing.unwrap_or(&input.name), "", &self.actions))
     }
+    survey.check_scenes().iter().for_each(|finding| report.add_finding(finding));
+    if project.index.settings().has_native_code {
+        godot_print!(
+            "note: the game's Rust may supply any event, global, group, node or clip, so those are not checked"
+        );
+        return;
+    }
+    for BlindSpot { path, line, message } in survey.blind_spots() {
+        godot_print!("{}:{line}:1: note: {message}", local(&path));
+    }
+}
+
+pub(crate) fn stray_test(script: &Script, survey: &Survey) -> Option<Diagnostic> {
+    let stray = suite::stray_test(script.name(), script, || survey.is_in_started_scene(script.name()))?;
+    (!Silence::of(script).covers(stray.code, stray.span)).then_some(stray)
 }

@@ -1,12 +1,21 @@
 //! Results as JUnit XML, which CI services display.
 
 use std::path::Path;
+use std::time::Duration;
 use std::{fs, io};
 
 use godot::prelude::*;
 
 use super::local;
-use super::suite::Outcome;
+use super::trial::Case;
+
+/// How one test went.
+pub(super) struct Outcome {
+    pub case: Case,
+    pub failure: Option<String>,
+    pub output: String,
+    pub time: Duration,
+}
 
 pub(super) fn write(path: &Path, outcomes: &[Outcome]) -> io::Result<()> {
     let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals(outcomes));
@@ -33,8 +42,13 @@ pub(super) fn write(path: &Path, outcomes: &[Outcome]) -> io::Result<()> {
 
 fn totals(outcomes: &[Outcome]) -> String {
     let failures = outcomes.iter().filter(|outcome| outcome.failure.is_some()).count();
-    let time: std::time::Duration = outcomes.iter().map(|outcome| outcome.time).sum();
-    format!("tests=\"{}\" failures=\"{failures}\" time=\"{:.3}\"", outcomes.len(), time.as_secs_f64())
+    let time: Duration = outcomes.iter().map(|outcome| outcome.time).sum();
+    // Every way to fail counts as a failure, but Jenkins requires the number of errors too.
+    format!(
+        "tests=\"{}\" failures=\"{failures}\" errors=\"0\" time=\"{:.3}\"",
+        outcomes.len(),
+        time.as_secs_f64()
+    )
 }
 
 fn escape(text: &str) -> String {

@@ -10,6 +10,7 @@ pub(crate) mod uses;
 use godot::prelude::*;
 
 use arguments::{Request, USAGE};
+pub(crate) use check::stray_test;
 use trial::Trial;
 
 const RUNNING: i32 = -1;
@@ -43,7 +44,7 @@ impl LunyCommand {
         }
         // By the first frame the autoloads are ready, and have added their input actions.
         let outcome = Request::parse(&self.arguments).and_then(|request| match request {
-            Request::Check { allows_unknown_actions } => Ok(check::run(allows_unknown_actions)),
+            Request::Check(options) => Ok(check::run(&options)),
             Request::Test(options) => suite::run(&self.script_path, &options),
             Request::Help => {
                 godot_print!("{USAGE}");

@@ -8,25 +8,19 @@ use std::{io, thread};
 
 use godot::classes::{Os, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
-use luny_script::{Script, Severity, Span};
+use luny_script::{Code, Diagnostic, Script, Span};
 
 use super::arguments::TestOptions;
+use super::junit::{self, Outcome};
+use super::local;
 use super::trial::{self, BROKEN, Case, FRAME_RATE};
 use super::uses::{Contents, Located};
-use super::{junit, local};
+use crate::LunyScript;
+use crate::behaviour::Holder;
 use crate::engine::files;
-use crate::{LunyBehaviour, LunyScript};
 
 /// The variables from which Godot takes the place of `user://`, on one system or another.
 const USER_FOLDERS: [&str; 3] = ["XDG_DATA_HOME", "APPDATA", "HOME"];
-
-/// How one test went.
-pub(super) struct Outcome {
-    pub case: Case,
-    pub failure: Option<String>,
-    pub output: String,
-    pub time: Duration,
-}
 
 /// Runs the tests, and says whether there were any and all passed.
 pub(super) fn run(script_path: &str, options: &TestOptions) -> Result<bool, String> {
@@ -73,22 +67,27 @@ fn is_test(path: &str) -> bool {
     path.rsplit('/').next().is_some_and(|name| name.starts_with("test_"))
 }
 
-/// Prints a warning for each of `scripts` whose tests no run would find, and returns how many there are.
-pub(super) fn warn_of_strays(scripts: &[Located]) -> usize {
-    let runs_alone = |path: &str| is_test(path) && files::has_extension(path, &["luny"]);
+/// The warning for a script whose tests no run would find. `is_staged` says whether a test scene uses it.
+pub(super) fn stray_test(
+    path: &str,
+    script: &Script,
+    is_staged: impl FnOnce() -> bool,
+) -> Option<Diagnostic> {
+    let runs_alone = is_test(path) && files::has_extension(path, &["luny"]);
+    let test = script.outline().tests.first().filter(|_| !runs_alone && !is_staged())?;
+    let message = format!(
+        "the test \"{test}\" never runs; put it in a test_*.luny, or use this script in a test_*.tscn"
+    );
+    Some(Diagnostic::warning(Span::default(), message).coded(Code::StrayTest))
+}
+
+fn warn_of_strays(scripts: &[Located]) {
     let staged = LazyCell::new(|| discover().1);
-    let mut count = 0;
-    for located in scripts.iter().filter(|located| !runs_alone(&located.path)) {
-        let Some(test) = located.script.outline().tests.first() else { continue };
-        if !staged.contains(&located.path) {
-            let message = format!(
-                "the test \"{test}\" never runs; put it in a test_*.luny, or use this script in a test_*.tscn"
-            );
-            godot_print!("{}", located.remark(Span::default(), Severity::Warning, &message));
-            count += 1;
+    for located in scripts {
+        if let Some(stray) = stray_test(&located.path, &located.script, || staged.contains(&located.path)) {
+            godot_print!("{} [{}]", located.remark(stray.span, stray.severity, &stray.message), stray.code);
         }
     }
-    count
 }
 
 /// Every test of the project, and the paths of the scripts in test scenes. A file that is broken stands as one
@@ -102,15 +101,11 @@ fn discover() -> (Vec<Case>, Vec<String>) {
             cases.push(Case::broken(&file, ""));
             continue;
         };
-        let below = root.find_children_ex("*").type_("LunyBehaviour").owned(false).done();
-        for node in below.iter_shared().filter_map(|node| node.try_cast::<LunyBehaviour>().ok()) {
-            if let Ok(script) = node.get("luny_script").try_to::<Gd<LunyScript>>() {
-                cases.extend(cases_in(
-                    &file,
-                    &root.get_path_to(&node).to_string(),
-                    &LunyScript::program(&script),
-                ));
-                staged.push(script.get_path().to_string());
+        let below = root.find_children_ex("*").owned(false).done();
+        for node in std::iter::once(root.clone()).chain(below.iter_shared()) {
+            if let Some(program) = Holder::of(&node).and_then(|holder| holder.program()) {
+                cases.extend(cases_in(&file, &root.get_path_to(&node).to_string(), &program));
+                staged.push(program.name().to_owned());
             }
         }
         root.free();

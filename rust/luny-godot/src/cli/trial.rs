@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use godot::classes::{CharacterBody2D, Engine, ProjectSettings, ResourceLoader};
+use godot::classes::{ClassDb, Engine, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
 use luny_script::{Behaviour, Need};
 use serde_json::json;
 
 use super::arguments::TestOptions;
+use crate::LunyScript;
+use crate::behaviour::Holder;
 use crate::runtime::Runtime;
-use crate::{LunyBehaviour, LunyScript};
 
 /// The command that runs one test, and the environment variable that says which.
 pub(super) const COMMAND: &str = "run-one-test";
@@ -44,7 +45,7 @@ pub(super) struct Trial {
     timeout: u32,
     verdict: PathBuf,
     frames: u64,
-    node: Option<Gd<LunyBehaviour>>,
+    node: Option<Gd<Node>>,
     behaviour: Option<Behaviour>,
 }
 
@@ -73,7 +74,7 @@ impl Trial {
     fn outcome(&mut self) -> Option<Result<(), String>> {
         if self.behaviour.is_none() {
             let node = self.node.as_ref().filter(|node| node.is_instance_valid());
-            let Some(behaviour) = node.and_then(LunyBehaviour::handle) else {
+            let Some(behaviour) = node.and_then(Holder::of).and_then(|holder| holder.behaviour()) else {
                 return Some(Err("its behaviour did not start".to_owned()));
             };
             if let Err(reason) = self.behaviour.insert(behaviour).start_test(&self.name) {
@@ -98,8 +99,8 @@ fn window_size() -> Vector2i {
     Vector2i::new(side("width").unwrap_or_default(), side("height").unwrap_or_default())
 }
 
-/// Puts the test's file in the tree as a main scene would be, and returns the behaviour that has the test.
-fn stage(file: &str, node: &str) -> Option<Gd<LunyBehaviour>> {
+/// Puts the test's file in the tree as a main scene would be, and returns the node that has the test.
+fn stage(file: &str, node: &str) -> Option<Gd<Node>> {
     let mut tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
     let mut root = tree.get_root()?;
     // The root asks the display for its size as it enters the tree, which is after this and before the scene.
@@ -123,12 +124,15 @@ fn stage(file: &str, node: &str) -> Option<Gd<LunyBehaviour>> {
 
     let program = LunyScript::program(&script);
     let is_body = program.outline().needs.iter().any(|(need, _)| *need != Need::Transform);
-    let mut host = if is_body { CharacterBody2D::new_alloc().upcast() } else { Node2D::new_alloc() };
-    let mut behaviour = LunyBehaviour::new_alloc();
-    behaviour.set("luny_script", &script.to_variant());
+    let class = crate::script::base_class(&program);
+    let classes = ClassDb::singleton();
+    let plain = if is_body { "CharacterBody2D" } else { "Node2D" };
+    let class = if classes.is_parent_class(plain, &class) { plain.into() } else { class };
+    let mut host = classes.instantiate(&class).try_to::<Gd<Node>>().ok()?;
     host.set_name("Test");
-    host.add_child(&behaviour);
-    // Beside the scene and not in it, so that the test outlives a change of scene.
+    host.set_script(&script);
+    // Beside the scene and in no saved game, so that the test outlives a change of scene and a load.
+    host.add_to_group(crate::engine::game::LEFT_OUT);
     root.add_child(&host);
-    Some(behaviour)
+    Some(host)
 }

@@ -2,7 +2,7 @@
 
 use godot::classes::{ResourceLoader, SceneState};
 use godot::prelude::*;
-use luny_script::{Script, Severity, Span};
+use luny_script::{FileId, Script, Severity, Span};
 
 use super::local;
 use crate::LunyScript;
@@ -22,8 +22,9 @@ pub(crate) struct Located {
 impl Located {
     /// A line of a report, in the form that editors and CI services turn into a link.
     pub(crate) fn remark(&self, span: Span, severity: Severity, message: &str) -> String {
-        let (_, line, column) = self.script.locate(span);
-        format!("{}:{line}:{column}: {severity}: {message}", self.place)
+        let (file, line, column) = self.script.locate(span);
+        let place = if span.file == FileId(0) { &self.place } else { local(file) };
+        format!("{place}:{line}:{column}: {severity}: {message}")
     }
 }
 
@@ -32,9 +33,6 @@ impl Located {
 pub(crate) struct Contents {
     /// The scripts that are written in it, and not those it only refers to.
     pub scripts: Vec<Located>,
-    /// The `input_pattern`s of its nodes.
-    pub input_patterns: Vec<String>,
-    pub node_names: Vec<String>,
 }
 
 impl Contents {
@@ -52,12 +50,8 @@ impl Contents {
     fn add_scene(&mut self, path: &str, scene: &Gd<SceneState>) {
         let mut seen = Vec::new();
         for node in 0..scene.get_node_count() {
-            self.node_names.push(scene.get_node_name(node).to_string());
             for property in 0..scene.get_node_property_count(node) {
                 let value = scene.get_node_property_value(node, property);
-                if scene.get_node_property_name(node, property) == "input_pattern" {
-                    self.input_patterns.push(value.to_string());
-                }
                 let Ok(script) = value.try_to::<Gd<LunyScript>>() else { continue };
                 if script.is_built_in() && !seen.contains(&script) {
                     let node = scene.get_node_path(node).to_string();

@@ -8,10 +8,14 @@
 //! | `luny:view` | filter, page, node id or 0 | Starts recording, and is answered with `luny:state`. |
 //! | `luny:close` | | Stops recording. |
 //! | `luny:set_variable` | node id, name, value | |
+//! | `luny:set_global` | name, value | |
+//! | `luny:refresh` | | A breakpoint has changed, or the game has stopped and may step. Godot tells a language neither. |
 //! | `luny:enable_behaviour` | node id, on | |
 //! | `luny:enable_module` | id, on | |
 //! | `luny:set_source` | resource path, text | A live edit, also of a built-in script or on another device. |
 
+mod rewind;
+mod values;
 mod view;
 
 use std::cell::RefCell;
@@ -20,10 +24,10 @@ use godot::classes::{EngineDebugger, ResourceLoader};
 use godot::prelude::*;
 use luny_core::ObjectId;
 
+use crate::LunyScript;
 use crate::engine::handles;
 use crate::engine::values::from_variant;
 use crate::runtime::Runtime;
-use crate::{LunyBehaviour, LunyScript};
 use view::View;
 
 const CAPTURE: &str = "luny";
@@ -38,11 +42,12 @@ pub(crate) fn register() {
     if debugger.is_active() {
         let capture = Callable::from_fn("Luny's debugger", |arguments| {
             let data: Vec<Variant> = arguments[1].to::<AnyArray>().iter_shared().collect();
-            // A message may arrive while the game quits.
+            // A message may arrive before the game starts, or while it quits.
             Runtime::current()
                 .is_none_or(|runtime| receive(&runtime, &arguments[0].to_string(), &data).is_some())
         });
         debugger.register_message_capture(CAPTURE, &capture);
+        rewind::register();
     }
 }
 
@@ -50,6 +55,7 @@ pub(crate) fn unregister() {
     let mut debugger = EngineDebugger::singleton();
     if debugger.has_capture(CAPTURE) {
         debugger.unregister_message_capture(CAPTURE);
+        rewind::unregister();
     }
 }
 
@@ -68,12 +74,16 @@ fn receive(runtime: &Runtime, message: &str, data: &[Variant]) -> Option<()> {
             runtime.runner.set_inspecting(None);
         }
         ("set_variable", [id, name, value]) => {
-            let behaviour = node(id).as_ref().and_then(LunyBehaviour::handle);
+            let behaviour = node(id).and_then(|node| runtime.behaviour_at(handles::id_of(&node)));
             warn_of(
                 behaviour.map(|behaviour| behaviour.set_variable(&name.to_string(), from_variant(value))),
             );
         }
-        ("enable_behaviour", [id, on]) => node(id).iter_mut().for_each(|node| node.set("enabled", on)),
+        ("set_global", [name, value]) => runtime.runner.set_global(&name.to_string(), from_variant(value)),
+        ("refresh", []) => runtime.runner.refresh_debugger(),
+        ("enable_behaviour", [id, on]) => {
+            node(id).iter().for_each(|node| node.clone().set(enabled(node), on))
+        }
         ("enable_module", [id, on]) => {
             let change = || runtime.dispatcher.set_enabled_by_id(&id.to_string(), on.booleanize());
             warn_of(Some(runtime.engine.closed(change)));
@@ -91,8 +101,13 @@ fn receive(runtime: &Runtime, message: &str, data: &[Variant]) -> Option<()> {
 }
 
 /// The behaviour may have been freed since the tab last heard of it.
-fn node(id: &Variant) -> Option<Gd<LunyBehaviour>> {
+fn node(id: &Variant) -> Option<Gd<Node>> {
     handles::get(ObjectId(id.try_to::<i64>().ok().filter(|id| *id != 0)?.cast_unsigned()))
+}
+
+/// The property that switches the behaviour of `node`.
+fn enabled(node: &Gd<Node>) -> &'static str {
+    if node.is_class("LunyBehaviour") { "enabled" } else { "luny/enabled" }
 }
 
 fn warn_of(outcome: Option<Result<(), impl std::fmt::Display>>) {

@@ -1,22 +1,17 @@
-//! One answer to the tab: modules, time per script, a page of behaviours, and the selected one in full.
-
-use std::sync::LazyLock;
-use std::time::Instant;
+//! One answer to the tab: modules, time per script, globals, a page of behaviours, and the selected one in full.
 
 use godot::classes::Engine;
 use godot::prelude::*;
 use luny_core::{ObjectId, Value};
-use luny_script::Behaviour;
+use luny_script::{Behaviour, Change};
 use rustc_hash::FxHashMap;
 
+use super::values::variable;
 use crate::engine::handles::{self, string};
-use crate::engine::values::to_variant;
-use crate::runtime::Runtime;
-use crate::{LunyBehaviour, json};
+use crate::json;
+use crate::runtime::{self, Runtime};
 
 const PAGE: usize = 50;
-/// A longer text is shown cut, and cannot be edited.
-const LONGEST_VALUE: usize = 500;
 
 /// What is kept between two answers.
 pub(super) struct View {
@@ -28,8 +23,7 @@ pub(super) struct View {
 
 impl View {
     pub fn open(runtime: &Runtime) -> Self {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        runtime.runner.set_inspecting(Some(|| START.elapsed().as_nanos() as u64));
+        runtime.runner.set_inspecting(Some(runtime::nanoseconds));
         // Drops what is left from when the tab was last open.
         runtime.runner.script_times();
         Self {
@@ -44,7 +38,7 @@ impl View {
         runtime: &Runtime,
         filter: &str,
         page: usize,
-        selected: Option<Gd<LunyBehaviour>>,
+        selected: Option<Gd<Node>>,
     ) -> VarDictionary {
         let mut behaviours = runtime.runner.behaviours();
         let total = behaviours.len();
@@ -55,12 +49,13 @@ impl View {
         vdict! {
             "modules" => &modules(runtime),
             "scripts" => &self.scripts(runtime),
+            "globals" => &changed(runtime.runner.globals(), |name| runtime.runner.last_change(name)),
             "behaviours" => &rows,
             "total" => total as i64,
             "matches" => behaviours.len() as i64,
             "page" => page as i64,
             "pages" => pages as i64,
-            "selected" => &selected.as_ref().and_then(LunyBehaviour::handle).as_ref().map(details).unwrap_or_default(),
+            "selected" => &selected.and_then(|node| runtime.behaviour_at(handles::id_of(&node))).as_ref().map(details).unwrap_or_default(),
         }
     }
 
@@ -124,32 +119,34 @@ fn row(behaviour: &Behaviour) -> VarDictionary {
         "id" => behaviour.node().0.cast_signed(),
         "host" => &string(&place(behaviour)),
         "script" => &string(behaviour.script().name()),
-        "enabled" => handles::get::<Object>(behaviour.node()).is_some_and(|node| node.get("enabled").booleanize()),
+        "enabled" => handles::get::<Node>(behaviour.node()).is_some_and(|node| node.get(super::enabled(&node)).booleanize()),
         "active" => behaviour.is_active(),
     }
 }
 
-fn details(behaviour: &Behaviour) -> VarDictionary {
-    let mut details = json::to_dictionary(&behaviour.inspect());
-    let variables = behaviour.variables();
-    details.set("id", behaviour.node().0.cast_signed());
-    details
-        .set("variables", &variables.iter().map(|(name, value)| variable(name, value)).collect::<Array<_>>());
-    details
+/// Variables, each with its last `change` if that is known: `{file, line, node}`, which are empty for one from outside.
+fn changed(all: Vec<(String, Value)>, last_change: impl Fn(&str) -> Option<Change>) -> Array<VarDictionary> {
+    let describe = |(name, value): &(String, Value)| {
+        let mut row = variable(name, value);
+        if let Some(Change { place, host, .. }) = last_change(name) {
+            let (file, line) = place.unwrap_or_default();
+            let name = |host| {
+                handles::get::<Node>(host)
+                    .map_or("a freed node".into(), |host| GString::from(&host.get_name()))
+            };
+            let change: VarDictionary = vdict! { "file" => &string(&file), "line" => line, "node" => &host.map(name).unwrap_or_default() };
+            row.set("change", &change);
+        }
+        row
+    };
+    all.iter().map(describe).collect()
 }
 
-/// `value` is there only if the tab can edit it.
-fn variable(name: &str, value: &Value) -> VarDictionary {
-    let text = match value.as_object() {
-        Some(object) => {
-            handles::get(object).map_or("a freed object".to_owned(), |object| handles::describe(&object))
-        }
-        None => value.to_string(),
-    };
-    let shown = &text[..text.floor_char_boundary(LONGEST_VALUE)];
-    let mut variable = vdict! { "name" => &string(name), "text" => &string(shown) };
-    if shown == text && !matches!(value, Value::Object(_) | Value::List(_) | Value::Foreign(_)) {
-        variable.set("value", &to_variant(value));
-    }
-    variable
+fn details(behaviour: &Behaviour) -> VarDictionary {
+    let mut details = json::to_dictionary(&behaviour.inspect());
+    details.set("id", behaviour.node().0.cast_signed());
+    details.set("variables", &changed(behaviour.variables(), |name| behaviour.last_change(name)));
+    let locals = behaviour.locals();
+    details.set("locals", &locals.iter().map(|(name, value)| variable(name, value)).collect::<Array<_>>());
+    details
 }

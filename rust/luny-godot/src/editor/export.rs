@@ -7,7 +7,7 @@ use godot::classes::{
     AudioStream, EditorExportPlugin, EditorPlugin, IEditorExportPlugin, IEditorPlugin, ResourceUid,
 };
 use godot::prelude::*;
-use luny_script::{Asset, AssetKind, Severity};
+use luny_script::{Asset, AssetKind, Severity, Span};
 
 use crate::cli::uses::{Contents, HOLDERS, Located};
 use crate::engine::files::{ProjectFiles, has_extension};
@@ -55,9 +55,13 @@ impl IEditorExportPlugin for LunyExportChecker {
         let Some(mut platform) = self.base().get_export_platform() else { return };
         let files = ProjectFiles::default();
         let holders = exported.iter().filter(|path| has_extension(path, HOLDERS));
+        // A mistake in an import is found in each of its importers.
+        let mut reported = BTreeSet::new();
         for located in holders.filter_map(|path| Contents::of(path)).flat_map(|contents| contents.scripts) {
             for problem in problems(&located, &files, &exported) {
-                platform.add_message(ExportMessageType::ERROR, "Luny", &problem);
+                if reported.insert(problem.clone()) {
+                    platform.add_message(ExportMessageType::ERROR, "Luny", &problem);
+                }
             }
         }
     }
@@ -81,13 +85,27 @@ fn problems(located: &Located, files: &ProjectFiles, exported: &BTreeSet<String>
     let errors = errors.map(|error| (error.span, error.message.clone()));
     let assets = located.script.outline().assets.iter();
     let missing = assets.filter_map(|asset| Some((asset.span, why_missing(asset, files, exported)?)));
-    errors.chain(missing).map(|(span, message)| located.remark(span, Severity::Error, &message)).collect()
+    // Godot does not ask a script that is built into a scene for its dependencies.
+    let imports = located.script.files().skip(1).filter(|(path, _)| !exported.contains(*path));
+    let imports = imports.map(|(path, _)| {
+        (Span::default(), format!("{path} is imported, but the export preset leaves it out"))
+    });
+    errors
+        .chain(missing)
+        .chain(imports)
+        .map(|(span, message)| located.remark(span, Severity::Error, &message))
+        .collect()
 }
 
 fn why_missing(asset: &Asset, files: &ProjectFiles, exported: &BTreeSet<String>) -> Option<String> {
     let path = match asset.kind {
         AssetKind::Scene => match files.find::<PackedScene>(&asset.name) {
             Ok(path) => path,
+            Err(error) => return Some(error.to_string()),
+        },
+        AssetKind::Resource if asset.name.starts_with("user://") => return None,
+        AssetKind::Resource => match files.check_resource(&asset.name) {
+            Ok(()) => luny_lang::import_path(crate::script::ROOT, &asset.name),
             Err(error) => return Some(error.to_string()),
         },
         // A name that no file has may be that of a player node.

@@ -9,13 +9,12 @@ use std::cell::{Cell, RefCell};
 use godot::prelude::*;
 
 use super::GodotEngine;
-use crate::runtime::Runtime;
 
 /// Waiting changes that cause further ones are cut off after this many, beyond [`FOLLOWERS`] for each.
 const LONGEST_CHAIN: usize = 10_000;
 const FOLLOWERS: usize = 8;
 
-type Change = Box<dyn FnOnce(&GodotEngine)>;
+pub(super) type Change = Box<dyn FnOnce(&GodotEngine)>;
 
 #[derive(Default)]
 pub(super) struct Changes {
@@ -29,12 +28,14 @@ pub(super) struct Changes {
 pub(crate) struct Scope<'a>(&'a Cell<bool>, bool);
 
 impl<'a> Scope<'a> {
+    #[inline(always)]
     pub(crate) fn new(flag: &'a Cell<bool>, value: bool) -> Self {
         Self(flag, flag.replace(value))
     }
 }
 
 impl Drop for Scope<'_> {
+    #[inline(always)]
     fn drop(&mut self) {
         self.0.set(self.1);
     }
@@ -47,6 +48,7 @@ impl GodotEngine {
     }
 
     /// Runs `work` that the game's code called for, or that calls the game's code.
+    #[inline(always)]
     pub(crate) fn closed<T>(&self, work: impl FnOnce() -> T) -> T {
         self.crossing(false, work)
     }
@@ -57,12 +59,25 @@ impl GodotEngine {
         self.crossing(self.changes.is_open.get(), work)
     }
 
+    #[inline(always)]
     fn crossing<T>(&self, is_open: bool, work: impl FnOnce() -> T) -> T {
         let _scope = Scope::new(&self.changes.is_open, is_open);
         self.touch();
         let outcome = work();
         self.touch();
         outcome
+    }
+
+    /// Like [`closed`](Self::closed) until it is dropped, for a caller who tells the change log what it did.
+    #[inline(always)]
+    pub(super) fn forbid_changes(&self) -> Scope<'_> {
+        Scope::new(&self.changes.is_open, false)
+    }
+
+    /// Whether only Luny is on the stack: none of the game's code, and no notification or signal.
+    #[inline]
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.changes.is_open.get() && !self.is_notifying()
     }
 
     pub(super) fn is_notifying(&self) -> bool {
@@ -87,7 +102,11 @@ impl GodotEngine {
         self.touch();
         self.changes.waiting.borrow_mut().push(Box::new(change));
         if !self.changes.is_flush_due.replace(true) {
-            let flush = |_: &[&Variant]| Runtime::with(|runtime| runtime.engine.flush_changes());
+            let flush = |_: &[&Variant]| {
+                if let Some(engine) = Self::current() {
+                    engine.flush_changes();
+                }
+            };
             Callable::from_fn("Luny's waiting changes", flush).call_deferred(&[]);
         }
     }

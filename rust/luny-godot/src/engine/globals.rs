@@ -2,33 +2,19 @@
 
 use std::cell::RefCell;
 
-use godot::builtin::{Corner, Side};
-use godot::classes::{self, ClassDb, Engine, ProjectSettings, Script};
-use godot::global;
+use godot::classes::{self, ClassDb, Engine};
 use godot::prelude::*;
+use luny_classes::GodotClasses;
+use luny_core::classes::{ClassDatabase, Global};
 use luny_core::engine::{EngineError, EngineResult, InputMap};
 use luny_core::{Text, Value, suggest};
 use rustc_hash::FxHashMap;
 
 use super::values::{from_variant, type_named};
-use super::{GodotEngine, handles, raw};
+use super::{GodotEngine, handles, project, raw};
 
 /// The metadata that marks an input event as one that Luny sent.
 pub(crate) const SIMULATED: &str = "luny_simulated";
-
-pub(super) fn singleton(root: &Gd<Node>, name: &Text) -> EngineResult<Value> {
-    let engine = Engine::singleton();
-    if engine.has_singleton(handles::name(name)) {
-        return Ok(from_variant(&engine.get_singleton(handles::name(name)).to_variant()));
-    }
-    if let Some(autoload) = root.get_node_or_null(handles::node_path(name)) {
-        return Ok(handles::id_of(&autoload).into());
-    }
-    let mut names: Vec<String> =
-        engine.get_singleton_list().as_slice().iter().map(GString::to_string).collect();
-    names.extend(root.get_children().iter_shared().map(|child| child.get_name().to_string()));
-    Err(unknown("singleton or autoload", name, names))
-}
 
 fn unknown(noun: &str, name: &str, names: impl IntoIterator<Item = String>) -> EngineError {
     let hint = suggest::nearest(name, names).map(|nearest| format!("; did you mean \"{nearest}\"?"));
@@ -39,85 +25,78 @@ fn unknown(noun: &str, name: &str, names: impl IntoIterator<Item = String>) -> E
 #[derive(Default)]
 pub(super) struct Constants(RefCell<FxHashMap<Text, EngineResult<Value>>>);
 
-impl Constants {
-    pub fn get(&self, name: &Text) -> EngineResult<Value> {
-        let known = self.0.borrow().get(name).cloned();
+impl GodotEngine {
+    pub(super) fn singleton_named(&self, name: &Text) -> EngineResult<Value> {
+        let engine = Engine::singleton();
+        if engine.has_singleton(handles::name(name)) {
+            return Ok(from_variant(&engine.get_singleton(handles::name(name)).to_variant()));
+        }
+        if let Some(autoload) = self.root.get_node_or_null(handles::node_path(name)) {
+            return Ok(handles::id_of(&autoload).into());
+        }
+        let mut names: Vec<String> =
+            engine.get_singleton_list().as_slice().iter().map(GString::to_string).collect();
+        names.extend(self.root.get_children().iter_shared().map(|child| child.get_name().to_string()));
+        Err(unknown("singleton or autoload", name, names))
+    }
+
+    pub(super) fn constant_named(&self, name: &Text) -> EngineResult<Value> {
+        let known = self.constants.0.borrow().get(name).cloned();
         known.unwrap_or_else(|| {
-            let outcome = look_up(name);
-            self.0.borrow_mut().insert(name.clone(), outcome.clone());
+            let outcome = self.find_constant(name);
+            self.constants.0.borrow_mut().insert(name.clone(), outcome.clone());
             outcome
         })
     }
-}
 
-fn look_up(name: &str) -> EngineResult<Value> {
-    let (constants, prefix) = match name.split_once('.') {
-        Some((owner, constant)) => match built_in_constant(owner, constant) {
-            Some(value) => return Ok(from_variant(&value)),
-            None => (constants_of(owner), format!("{owner}.")),
-        },
-        None => (global_constants(), String::new()),
-    };
-    match constants.iter().find(|(other, _)| *other == name[prefix.len()..]) {
-        Some((_, value)) => Ok(from_variant(value)),
-        None => Err(unknown("constant", name, constants.iter().map(|(other, _)| format!("{prefix}{other}")))),
+    fn find_constant(&self, name: &str) -> EngineResult<Value> {
+        let Some((owner, constant)) = name.split_once('.') else {
+            // As in GDScript, a `class_name` is a constant that holds the script.
+            if project::script_class(name).is_some() {
+                return Ok(from_variant(&self.script_of_class(name)?.to_variant()));
+            }
+            let value = |name: &str| {
+                if let Some(Global::Constant(value)) = GodotClasses.global(name) { Some(value) } else { None }
+            };
+            let names = || GodotClasses.names(None).into_iter().filter(|other| value(other).is_some());
+            return value(name).map(Value::Number).ok_or_else(|| unknown("constant", name, names()));
+        };
+        if let Some(value) = built_in_constant(owner, constant) {
+            return Ok(from_variant(&value));
+        }
+        let constants = self.constants_of(owner);
+        match constants.iter().find(|(other, _)| other == constant) {
+            Some((_, value)) => Ok(from_variant(value)),
+            None => {
+                Err(unknown("constant", name, constants.iter().map(|(other, _)| format!("{owner}.{other}"))))
+            }
+        }
+    }
+
+    /// The constants of an engine class, or of a script's `class_name` and all that it extends.
+    fn constants_of(&self, owner: &str) -> Vec<(String, Variant)> {
+        let (classes, class) = (ClassDb::singleton(), StringName::from(&handles::string(owner)));
+        if classes.class_exists(&class) {
+            let value = |name: &GString| {
+                classes.class_get_integer_constant(&class, &StringName::from(name)).to_variant()
+            };
+            let names = classes.class_get_integer_constant_list(&class);
+            return names.as_slice().iter().map(|name| (name.to_string(), value(name))).collect();
+        }
+        let Ok(script) = self.script_of_class(owner) else { return Vec::new() };
+        let mut constants = Vec::new();
+        for script in project::lineage(Some(script.clone())) {
+            constants.extend(
+                script.get_script_constant_map().iter_shared().map(|(name, value)| (name.to_string(), value)),
+            );
+        }
+        constants.extend(self.constants_of(&script.get_instance_base_type().to_string()));
+        constants
     }
 }
 
 fn built_in_constant(owner: &str, constant: &str) -> Option<Variant> {
     raw::constant(type_named(owner)?, &StringName::from(&handles::string(constant)))
-}
-
-/// The constants of an engine class, or of a script's `class_name`.
-fn constants_of(owner: &str) -> Vec<(String, Variant)> {
-    let (classes, owner) = (ClassDb::singleton(), StringName::from(&handles::string(owner)));
-    if classes.class_exists(&owner) {
-        let value =
-            |name: &GString| classes.class_get_integer_constant(&owner, &StringName::from(name)).to_variant();
-        let names = classes.class_get_integer_constant_list(&owner);
-        return names.as_slice().iter().map(|name| (name.to_string(), value(name))).collect();
-    }
-    let scripts = ProjectSettings::singleton().get_global_class_list();
-    let entry =
-        scripts.iter_shared().find(|entry| entry.get_or_nil("class").to_string() == owner.to_string());
-    let script = entry.and_then(|entry| try_load::<Script>(&entry.get_or_nil("path").stringify()).ok());
-    let constants = script.map(|script| script.get_script_constant_map()).unwrap_or_default();
-    constants.iter_shared().map(|(name, value)| (name.to_string(), value)).collect()
-}
-
-/// Godot has no run-time table of these.
-fn global_constants() -> Vec<(String, Variant)> {
-    let mut constants = Vec::new();
-    macro_rules! add {
-        ($($kind:ty),*) => {$(
-            let all = <$kind>::all_constants().iter();
-            constants.extend(all.map(|one| (one.godot_name().to_owned(), (one.value().ord() as i64).to_variant())));
-        )*};
-    }
-    add!(
-        global::Key,
-        global::KeyModifierMask,
-        global::KeyLocation,
-        global::MouseButton,
-        global::MouseButtonMask
-    );
-    add!(
-        global::JoyButton,
-        global::JoyAxis,
-        global::Error,
-        global::HorizontalAlignment,
-        global::VerticalAlignment
-    );
-    add!(
-        global::InlineAlignment,
-        global::MidiMessage,
-        Side,
-        Corner,
-        global::Orientation,
-        EulerOrder,
-        VariantType
-    );
-    constants
 }
 
 impl InputMap for GodotEngine {

@@ -6,6 +6,9 @@ use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use luny_core::{ObjectId, Text};
 
+use super::built_ins::Methods;
+use super::sites::Site;
+
 /// The handle to `object`.
 pub(crate) fn id_of<T: GodotClass>(object: &Gd<T>) -> ObjectId {
     from_instance_id(object.instance_id_unchecked())
@@ -25,16 +28,44 @@ pub(crate) fn get<T: GodotClass>(object: ObjectId) -> Option<Gd<T>> {
 /// What a [`Text`] remembers of Godot's forms of itself.
 #[derive(Default)]
 struct Interned {
+    string: OnceCell<GString>,
     name: OnceCell<StringName>,
     path: OnceCell<NodePath>,
     parts: OnceCell<Vec<StringName>>,
+    site: OnceCell<Site>,
+    methods: Methods,
 }
 
+#[inline(always)]
 fn interned(text: &Text) -> &Interned {
+    super::raw::interned(text).unwrap_or_else(|| intern(text))
+}
+
+#[cold]
+fn intern(text: &Text) -> &Interned {
     text.interned(|_| Interned::default())
 }
 
+/// What `text` means as a member's name, worked out once.
+#[inline(always)]
+pub(super) fn site(text: &Text) -> &Site {
+    interned(text).site.get_or_init(|| Site::new(text))
+}
+
+/// What `text` means as a method of the built-in types.
+#[inline]
+pub(super) fn built_in_methods(text: &Text) -> &Methods {
+    &interned(text).methods
+}
+
+/// `text` as Godot's string, converted once.
+#[inline]
+pub(crate) fn interned_string(text: &Text) -> &GString {
+    interned(text).string.get_or_init(|| string(text))
+}
+
 /// `text` as a name, converted once.
+#[inline(always)]
 pub(crate) fn name(text: &Text) -> &StringName {
     interned(text).name.get_or_init(|| StringName::from(&string(text)))
 }

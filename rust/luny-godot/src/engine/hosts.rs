@@ -1,17 +1,67 @@
 //! The behaviours that the runner has been given, by [`HostId`], and what the runner tells their nodes.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::num::NonZeroU64;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
 use luny_core::engine::{Behaviours, HostId, Lifecycle, Space, Target, Transforms};
 use luny_core::{ObjectId, Point, Text, Value};
 use luny_script::{Activity, Behaviour};
+use rustc_hash::FxHashMap;
 
+use super::given::Given;
 use super::handles::{self, id_of};
-use super::values::{from_variant, to_variant};
-use super::{GodotEngine, raw, transforms};
-use crate::behaviour::LunyBehaviour;
-use crate::singleton::Luny;
+use super::held::Held;
+use super::values::to_variant;
+use super::{GodotEngine, announcements, raw};
+
+/// The signals of a behaviour's node, with their parameters.
+pub(crate) const SIGNALS: [(&str, &[&str]); 3] =
+    [("emitted", &["event", "value"]), ("state_changed", &["machine", "from", "to"]), ("destroyed", &[])];
+/// Whether Godot has asked any script for each of them, as it does before the first connection. Until then no host is
+/// asked for its connections, which would lead back to its script.
+pub(crate) static WANTED_SIGNALS: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
+const EMITTED: usize = 0;
+const STATE_CHANGED: usize = 1;
+const DESTROYED: usize = 2;
+
+/// What kind of node a behaviour has.
+#[derive(Clone, Copy)]
+pub(crate) enum Carrier {
+    /// A `LunyBehaviour`, which a GDScript may extend.
+    Child { has_script: bool },
+    /// The host itself. It has those of the [`SIGNALS`] whose names it does not use otherwise, and is passive if
+    /// reading, writing, showing and hiding it run none of the script.
+    Host { has_signal: [bool; 3], is_passive: bool },
+}
+
+/// What the engine needs of the nodes that behaviours have, which lie above it.
+pub(crate) trait BehaviourNodes {
+    /// Whether it is a `LunyBehaviour`.
+    fn includes(&self, node: &Gd<Node>) -> bool;
+
+    /// Whether it has a Luny script as its own.
+    fn has_own_script(&self, node: ObjectId) -> bool;
+
+    /// The value that a variable of the behaviour `node` starts with, if it is known before the script runs.
+    fn first_value(&self, node: &Gd<Node>, name: &StringName) -> Option<Variant>;
+
+    /// Gives a variable of the behaviour `node` another first value.
+    fn set_first_value(&self, node: &Gd<Node>, name: &StringName, value: Variant);
+
+    /// The variables of these behaviours' scripts, unless one of them has `name`.
+    fn variables_besides(&self, nodes: &[Gd<Node>], name: &str) -> Option<Vec<String>>;
+
+    /// `None` for a node that holds no behaviour.
+    fn held(&self, node: &Gd<Node>) -> Option<Held>;
+
+    /// The values that the settings start with.
+    fn first_settings(&self) -> [Variant; 5];
+
+    /// Hands the behaviour `node` to the runner although it is outside the tree.
+    fn attach(&self, node: &Gd<Node>);
+}
 
 /// What a host had when it left the tree.
 #[derive(Clone, Copy)]
@@ -24,33 +74,32 @@ pub(super) struct Kept {
 
 struct Slot {
     node: ObjectId,
-    host: Option<ObjectId>,
+    host: Option<NonZeroU64>,
     behaviour: Option<Behaviour>,
     /// Godot still counts a node as inside the tree while it is leaving. This does not.
     is_inside: bool,
     is_enabled: bool,
-    /// Whether a GDScript extends the node.
-    has_script: bool,
+    carrier: Carrier,
     /// Destroyed also comes when a behaviour is only given another script.
     is_ending: bool,
     kept: Option<Box<Kept>>,
+    /// The script of a `LunyBehaviour` that has its first settings, until either changes.
+    plain_script: Option<ObjectId>,
 }
 
 #[derive(Default)]
 pub(crate) struct Hosts {
     slots: RefCell<Vec<Option<Slot>>>,
     vacant: RefCell<Vec<HostId>>,
-    /// How many slots are inside the tree.
-    inside: Cell<usize>,
+    by_node: RefCell<FxHashMap<ObjectId, HostId>>,
+    pub(crate) given: Given,
     names: Names,
 }
 
 struct Names {
     /// In the order of [`Lifecycle`].
     hooks: [StringName; 8],
-    emitted: StringName,
-    state_changed: StringName,
-    destroyed: StringName,
+    signals: [StringName; 3],
 }
 
 impl Default for Names {
@@ -59,10 +108,15 @@ impl Default for Names {
             ["awake", "enabled", "ready", "heartbeat", "update", "late_update", "disabled", "destroyed"];
         Self {
             hooks: events.map(|event| StringName::from(&format!("_on_{event}"))),
-            emitted: "emitted".into(),
-            state_changed: "state_changed".into(),
-            destroyed: "destroyed".into(),
+            signals: SIGNALS.map(|(name, _)| name.into()),
         }
+    }
+}
+
+/// Makes room for one more. Doubling would leave each behaviour up to as much again unused.
+pub(super) fn grow_by_a_quarter<T>(table: &mut Vec<T>) {
+    if table.len() == table.capacity() {
+        table.reserve_exact(table.len() / 4 + 16);
     }
 }
 
@@ -77,24 +131,32 @@ impl Hosts {
         node: ObjectId,
         host: ObjectId,
         is_enabled: bool,
-        has_script: bool,
+        carrier: Carrier,
     ) -> HostId {
         let mut slots = self.slots.borrow_mut();
         let id = self.vacant.borrow_mut().pop().unwrap_or_else(|| {
+            grow_by_a_quarter(&mut slots);
             slots.push(None);
             HostId(slots.len() as u32 - 1)
         });
         slots[id.0 as usize] = Some(Slot {
             node,
-            host: Some(host),
+            host: NonZeroU64::new(host.0),
             behaviour: None,
             is_inside: false,
             is_enabled,
-            has_script,
+            carrier,
             is_ending: false,
             kept: None,
+            plain_script: None,
         });
+        self.by_node.borrow_mut().insert(node, id);
         id
+    }
+
+    /// The index of a behaviour node that the runner has.
+    pub(crate) fn id_of(&self, node: ObjectId) -> Option<HostId> {
+        self.by_node.borrow().get(&node).copied()
     }
 
     pub(crate) fn fill(&self, id: HostId, behaviour: Behaviour) {
@@ -110,21 +172,26 @@ impl Hosts {
     }
 
     pub(crate) fn host(&self, id: HostId) -> Option<ObjectId> {
-        self.with(id, |slot| slot.host)?
+        self.with(id, |slot| slot.host)?.map(|host| ObjectId(host.get()))
     }
 
     fn set_inside(&self, id: HostId, is_inside: bool) {
-        if let Some(was_inside) = self.with(id, |slot| std::mem::replace(&mut slot.is_inside, is_inside)) {
-            self.inside.set(self.inside.get() + usize::from(is_inside) - usize::from(was_inside));
-        }
-    }
-
-    pub(crate) fn has_any_outside(&self) -> bool {
-        self.inside.get() + self.vacant.borrow().len() < self.slots.borrow().len()
+        self.with(id, |slot| slot.is_inside = is_inside);
     }
 
     pub(crate) fn set_enabled(&self, id: HostId, is_enabled: bool) {
         self.with(id, |slot| slot.is_enabled = is_enabled);
+    }
+
+    pub(crate) fn set_plain_script(&self, id: HostId, script: Option<ObjectId>) {
+        self.with(id, |slot| slot.plain_script = script);
+    }
+
+    /// Of most `LunyBehaviour`s this is known without binding the node.
+    pub(super) fn plainly_held(&self, node: ObjectId) -> Option<Held> {
+        let (script, carrier) = self.with(self.id_of(node)?, |slot| (slot.plain_script, slot.carrier))?;
+        let has_other_script = matches!(carrier, Carrier::Child { has_script: true });
+        Some(Held { is_own: false, script: Some(script?), has_other_script, settings: None })
     }
 
     /// What keeps the behaviour from being active, whatever its process mode.
@@ -148,16 +215,31 @@ impl Hosts {
     pub(super) fn clear(&self) {
         drop(self.slots.take());
         self.vacant.take();
-        self.inside.take();
+        self.by_node.take();
     }
 }
 
 impl GodotEngine {
+    /// Notes what kind of node the behaviour has. A live edit may change it.
+    pub(crate) fn set_carrier(&self, id: HostId, carrier: Carrier) {
+        let node = self.hosts.with(id, |slot| {
+            slot.carrier = carrier;
+            slot.node
+        });
+        if let Carrier::Host { is_passive, .. } = carrier
+            && let Some(node) = node.and_then(|node| self.records.find(node))
+        {
+            node.record.has_passive_script.set(is_passive);
+        }
+    }
+
     /// The behaviour has entered the tree under its host.
     pub(crate) fn host_entered(&self, id: HostId) {
+        self.touch();
         self.hosts.set_inside(id, true);
         self.hosts.with(id, |slot| slot.kept = None);
-        self.binds.hold(id, self.hosts.host(id));
+        let host = self.hosts.host(id).and_then(|host| self.transforms.object(host));
+        self.transforms.hold(id, host.map(|host| self.carried_object(host)));
     }
 
     /// The behaviour is leaving the tree. Its host is still there, and `farewell` can use it.
@@ -169,55 +251,59 @@ impl GodotEngine {
                 position: self.position(Target::Host(id), Space::World),
                 parent: host.get_parent().as_ref().map(id_of),
                 spawn_parent: id_of(&self.spawn_parent_for(&host)),
-                forward: transforms::forward_of(host),
+                forward: self.forward(Target::Host(id)),
             });
         self.hosts.with(id, |slot| slot.kept = kept.map(Box::new));
-        self.binds.hold(id, None);
+        self.transforms.hold(id, None);
     }
 
     /// The behaviour is outside the tree, and has been given another host or none.
     pub(crate) fn host_changed(&self, id: HostId, host: Option<ObjectId>) {
-        self.hosts.with(id, |slot| slot.host = host);
+        self.hosts.with(id, |slot| slot.host = host.and_then(|host| NonZeroU64::new(host.0)));
     }
 
     /// Destroys the behaviour, if the runner has one, and frees its index.
     pub(crate) fn release_host(&self, id: HostId) {
         self.hosts.with(id, |slot| slot.is_ending = true);
         self.hosts.behaviour(id).iter().for_each(Behaviour::destroy);
-        self.hosts.set_inside(id, false);
         let slot = self.hosts.slots.borrow_mut().get_mut(id.0 as usize).and_then(Option::take);
-        if slot.is_some() {
-            self.binds.hold(id, None);
+        if let Some(slot) = slot {
+            self.hosts.by_node.borrow_mut().remove(&slot.node);
+            self.transforms.hold(id, None);
+            self.records.get(slot.node).inspect(|record| record.has_passive_script.set(false));
             self.hosts.vacant.borrow_mut().push(id);
         }
     }
 
-    fn is_heard(&self, id: HostId, signal: &StringName) -> bool {
-        self.hosts.with(id, |slot| slot.node).is_some_and(|node| self.binds.has_connections(node, signal))
-    }
-
-    fn emit(&self, id: HostId, signal: &StringName, arguments: &[Variant]) {
-        if let Some(mut node) = self.hosts.node(id) {
-            self.closed(|| self.notified(|| node.emit_signal(signal, arguments)));
+    /// Emitting ends the revision, and with it what thousands of other behaviours have looked up.
+    fn is_heard(&self, id: HostId, signal: usize) -> bool {
+        match self.hosts.with(id, |slot| (slot.node, slot.carrier)) {
+            Some((_, Carrier::Host { has_signal, .. }))
+                if !has_signal[signal] || !WANTED_SIGNALS[signal].load(Ordering::Relaxed) =>
+            {
+                false
+            }
+            slot => slot
+                .is_some_and(|(node, _)| self.nodes.has_connections(node, &self.hosts.names.signals[signal])),
         }
     }
-}
 
-/// The behaviour nodes whose host is `host`.
-pub(super) fn behaviour_nodes(host: &Gd<Node>) -> Vec<Gd<LunyBehaviour>> {
-    let children = host.get_children_ex().include_internal(true).done();
-    children.iter_shared().filter_map(|child| child.try_cast().ok()).collect()
-}
+    fn emit(&self, id: HostId, signal: usize, arguments: &[Variant]) {
+        if let Some(mut node) = self.hosts.node(id) {
+            self.closed(|| self.notified(|| node.emit_signal(&self.hosts.names.signals[signal], arguments)));
+        }
+    }
 
-fn dormant_nodes(host: ObjectId) -> Vec<Gd<LunyBehaviour>> {
-    let mut nodes = handles::get(host).as_ref().map(behaviour_nodes).unwrap_or_default();
-    nodes.retain(|node| LunyBehaviour::id(node).is_none());
-    nodes
+    fn dormant_nodes(&self, host: ObjectId) -> Vec<Gd<Node>> {
+        let mut nodes = raw::node(host).map(|host| self.behaviours_under(&host)).unwrap_or_default();
+        nodes.retain(|node| self.hosts.id_of(id_of(node)).is_none());
+        nodes
+    }
 }
 
 impl Behaviours for GodotEngine {
     fn call_hook(&self, id: HostId, event: Lifecycle, delta: f64) {
-        if self.hosts.with(id, |slot| slot.has_script) == Some(true)
+        if let Some(Carrier::Child { has_script: true }) = self.hosts.with(id, |slot| slot.carrier)
             && let Some(node) = self.hosts.node(id)
         {
             let has_delta = matches!(event, Lifecycle::Heartbeat | Lifecycle::Update | Lifecycle::LateUpdate);
@@ -230,41 +316,50 @@ impl Behaviours for GodotEngine {
         }
         let is_ending =
             || self.spawning.is_quitting() || self.hosts.with(id, |slot| slot.is_ending) == Some(true);
-        if event == Lifecycle::Destroyed && is_ending() && self.is_heard(id, &self.hosts.names.destroyed) {
-            self.emit(id, &self.hosts.names.destroyed, &[]);
+        if event == Lifecycle::Destroyed && is_ending() && self.is_heard(id, DESTROYED) {
+            self.emit(id, DESTROYED, &[]);
         }
     }
 
     fn emitted(&self, id: HostId, event: &Text, value: &Value) {
-        self.emit(id, &self.hosts.names.emitted, vslice![*handles::name(event), to_variant(value)]);
+        if self.is_heard(id, EMITTED) {
+            self.emit(id, EMITTED, vslice![*handles::name(event), to_variant(value)]);
+        }
     }
 
     fn state_changed(&self, id: HostId, machine: &Text, from: &str, to: &str) {
-        // Emitting ends the revision, and with it what thousands of other behaviours have looked up.
-        if !self.is_heard(id, &self.hosts.names.state_changed) {
+        if !self.is_heard(id, STATE_CHANGED) {
             return;
         }
         let (from, to) = (StringName::from(&handles::string(from)), StringName::from(&handles::string(to)));
-        self.emit(id, &self.hosts.names.state_changed, vslice![*handles::name(machine), from, to]);
+        self.emit(id, STATE_CHANGED, vslice![*handles::name(machine), from, to]);
     }
 
     fn script_error(&self, message: &str) {
-        self.closed(|| Luny::emit("script_error", vslice![handles::string(message)]));
+        self.closed(|| announcements::emit("script_error", vslice![handles::string(message)]));
     }
 
     fn dormant_variable(&self, host: ObjectId, name: &Text) -> Option<Value> {
-        let mut nodes = dormant_nodes(host).into_iter();
-        nodes
-            .find_map(|node| LunyBehaviour::first_value(&node, handles::name(name)))
-            .as_ref()
-            .map(from_variant)
+        let mut nodes = self.dormant_nodes(host).into_iter();
+        nodes.find_map(|node| {
+            let first = self.behaviour_nodes.first_value(&node, handles::name(name))?;
+            Some(self.hosts.given.original(id_of(&node), &first))
+        })
+    }
+
+    fn dormant_variables_besides(&self, host: ObjectId, name: &Text) -> Option<Vec<String>> {
+        self.behaviour_nodes.variables_besides(&self.dormant_nodes(host), name)
     }
 
     fn set_dormant_variable(&self, host: ObjectId, name: &Text, value: &Value) -> bool {
-        let nodes = dormant_nodes(host);
-        nodes
-            .iter()
-            .for_each(|node| LunyBehaviour::set_override(node, handles::name(name), to_variant(value)));
+        let nodes = self.dormant_nodes(host);
+        for node in &nodes {
+            self.behaviour_nodes.set_first_value(
+                node,
+                handles::name(name),
+                self.hosts.given.give(id_of(node), value),
+            );
+        }
         !nodes.is_empty()
     }
 }

@@ -11,9 +11,8 @@ use luny_core::{ObjectId, Text, Value};
 use slotmap::{DefaultKey, SlotMap};
 use smallvec::SmallVec;
 
-use super::handles;
 use super::values::from_variant;
-use crate::runtime::Runtime;
+use super::{GodotEngine, handles};
 
 type Listener = Rc<dyn Fn(&[Value])>;
 
@@ -68,11 +67,12 @@ impl RustCallable for Relay {
             Callable::from_custom(relay)
                 .call_deferred(&arguments.iter().copied().cloned().collect::<Vec<_>>());
         }
-        Runtime::with(|Runtime { engine, .. }| {
-            let Some(listener) = engine.listeners.0.borrow().get(relay.0).cloned() else { return };
+        let Some(engine) = GodotEngine::current() else { return Variant::nil() };
+        let listener = engine.listeners.0.borrow().get(relay.0).cloned();
+        if let Some(listener) = listener {
             let values: SmallVec<[Value; 4]> = arguments.iter().copied().map(from_variant).collect();
             engine.closed(|| engine.notified(|| listener(&values)));
-        });
+        }
         Variant::nil()
     }
 }

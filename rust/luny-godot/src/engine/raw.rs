@@ -2,18 +2,20 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use godot::builtin::{AnyArray, AnyDictionary};
+use godot::global::type_string;
 use godot::meta::GodotType;
+use godot::meta::conv::RawPtr;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use luny_core::ObjectId;
 use luny_core::engine::EngineError;
 use smallvec::SmallVec;
-
-use super::values::type_name;
 
 pub(crate) type ObjectPointer = NonNull<sys::__GdextObject>;
 
@@ -22,6 +24,29 @@ pub(crate) type ObjectPointer = NonNull<sys::__GdextObject>;
 pub(crate) fn object_pointer(object: ObjectId) -> Option<ObjectPointer> {
     // SAFETY: Godot answers any id, with null for one that names no object.
     NonNull::new(unsafe { interface_fn!(object_get_instance_from_id)(object.0) })
+}
+
+/// The null that a virtual method gives in place of a script instance.
+pub(crate) fn no_instance() -> RawPtr<*mut c_void> {
+    // SAFETY: Godot tests for it.
+    unsafe { RawPtr::null() }
+}
+
+/// The id of an object that is alive now.
+#[inline]
+pub(crate) fn object_id(object: ObjectPointer) -> ObjectId {
+    // SAFETY: the object is alive.
+    ObjectId(unsafe { interface_fn!(object_get_instance_id)(object.as_ptr()) })
+}
+
+/// The ids of the objects in an array, without a copy of each item.
+pub(super) fn object_ids(objects: &VarArray) -> impl Iterator<Item = ObjectId> {
+    // SAFETY: the index is within the array, and Godot answers for a variant of any type.
+    let id = |index| unsafe {
+        let item = interface_fn!(array_operator_index_const)(objects.sys(), index as i64);
+        ObjectId(interface_fn!(variant_get_object_instance_id)(item))
+    };
+    (0..objects.len()).map(id)
 }
 
 /// The node that is alive now under this id. gdext's own cast compares class names, which is slow.
@@ -39,6 +64,18 @@ pub(crate) fn node(object: ObjectId) -> Option<Gd<Node>> {
 pub(super) fn class_tag(class: &str) -> *mut c_void {
     // SAFETY: the name outlives the call.
     unsafe { interface_fn!(classdb_get_class_tag)(StringName::from(class).string_sys()) }
+}
+
+/// What `text` has been interned as, if that is a `T`.
+#[inline(always)]
+pub(super) fn interned<T: std::any::Any>(text: &luny_core::Text) -> Option<&T> {
+    // SAFETY: it is given only if it is a `T`.
+    text.interned_as::<T>().map(|stored| unsafe { &*std::ptr::from_ref(stored).cast() })
+}
+
+/// Godot's name for a type.
+pub(crate) fn type_name(kind: VariantType) -> String {
+    type_string(kind.ord().into()).to_string()
 }
 
 /// Why Godot did not make a call.
@@ -78,25 +115,104 @@ pub(crate) fn call(
     method: &StringName,
     arguments: &[Variant],
 ) -> Result<Variant, CallFault> {
-    let pointers: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
     // The call may change its receiver in place, so it gets one of its own.
     let mut receiver = receiver.clone();
-    let mut fault = sys::default_call_error();
     // SAFETY: every pointer outlives the call, which initializes the result even when it fails.
-    let result = unsafe {
-        Variant::new_with_var_uninit(|result| {
-            let (receiver, count) = (receiver.var_sys_mut(), pointers.len() as i64);
+    unsafe {
+        with_variants(arguments, |arguments, result, fault| {
+            let (name, count) = (method.string_sys(), arguments.len() as i64);
             interface_fn!(variant_call)(
-                receiver,
-                method.string_sys(),
-                pointers.as_ptr(),
+                receiver.var_sys_mut(),
+                name,
+                arguments.as_ptr(),
                 count,
                 result,
-                &mut fault,
+                fault,
             );
         })
-    };
-    if fault.error == sys::GDEXTENSION_CALL_OK { Ok(result) } else { Err(CallFault(fault)) }
+    }
+}
+
+/// Like [`call`], for a live object. It asks the object's script first, and then its class.
+#[inline]
+pub(super) fn call_object(
+    object: ObjectPointer,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Result<Variant, CallFault> {
+    let pointers: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+    let mut result = MaybeUninit::uninit();
+    // SAFETY: every pointer outlives the call, which initializes the result.
+    unsafe {
+        let outcome = call_object_into(object, method, &pointers, &mut result);
+        let result = result.assume_init();
+        outcome.map(|()| result)
+    }
+}
+
+/// Initializes `result`, even when the call fails.
+///
+/// # Safety
+/// Every argument points to a variant.
+#[inline(always)]
+pub(super) unsafe fn call_object_into(
+    object: ObjectPointer,
+    method: &StringName,
+    arguments: &[sys::GDExtensionConstVariantPtr],
+    result: &mut MaybeUninit<Variant>,
+) -> Result<(), CallFault> {
+    let (mut fault, count) = (sys::default_call_error(), arguments.len() as i64);
+    // SAFETY: the object is alive, and every pointer outlives the call.
+    unsafe {
+        interface_fn!(object_call_script_method)(
+            object.as_ptr(),
+            method.string_sys(),
+            arguments.as_ptr(),
+            count,
+            result.as_mut_ptr().cast(),
+            &mut fault,
+        );
+    }
+    if fault.error == sys::GDEXTENSION_CALL_OK { Ok(()) } else { Err(CallFault(fault)) }
+}
+
+/// Unlike gdext's, it is inlined, and calls a freed object an object.
+#[inline(always)]
+pub(super) fn variant_type(variant: &Variant) -> VariantType {
+    // SAFETY: the variant outlives the call.
+    VariantType::from_sys(unsafe { interface_fn!(variant_get_type)(variant.var_sys()) })
+}
+
+/// Whether a live object has a script that defines `method`.
+#[inline(always)]
+pub(super) fn has_script_method(object: ObjectPointer, method: &StringName) -> bool {
+    // SAFETY: the object is alive, and the name outlives the call.
+    unsafe { interface_fn!(object_has_script_method)(object.as_ptr(), method.string_sys()) != 0 }
+}
+
+/// A live object as a variant.
+#[inline]
+pub(crate) fn object_variant(mut object: ObjectPointer) -> Variant {
+    // SAFETY: Godot takes the address of the pointer, and initializes the result.
+    unsafe {
+        Variant::new_with_var_uninit(|result| {
+            sys::builtin_fn!(object_to_variant)(result, (&raw mut object).cast())
+        })
+    }
+}
+
+/// A number that only arrays with the very same items share. An empty one has none.
+pub(super) fn address_of_items(array: &AnyArray) -> Option<usize> {
+    // SAFETY: Godot gives null for an index that is out of range.
+    Some(unsafe { interface_fn!(array_operator_index_const)(array.sys(), 0) }.addr())
+        .filter(|address| *address != 0)
+}
+
+/// Like [`address_of_items`], for a dictionary.
+pub(super) fn address_of_entries(dictionary: &AnyDictionary) -> Option<usize> {
+    let key = dictionary.keys_shared().next().filter(|key| dictionary.contains_key(key))?;
+    // SAFETY: the dictionary has the key.
+    Some(unsafe { interface_fn!(dictionary_operator_index_const)(dictionary.sys(), key.var_sys()) }.addr())
 }
 
 /// `owner[key]`, if there is such a thing.
@@ -112,7 +228,7 @@ pub(super) fn get(owner: &Variant, key: &Variant) -> Option<Variant> {
 }
 
 /// `owner.name`, if there is such a thing.
-pub(super) fn get_named(owner: &Variant, name: &StringName) -> Option<Variant> {
+pub(crate) fn get_named(owner: &Variant, name: &StringName) -> Option<Variant> {
     let mut is_valid = 0;
     // SAFETY: as in `call`.
     let value = unsafe {
@@ -155,14 +271,81 @@ pub(super) fn constant(kind: VariantType, name: &StringName) -> Option<Variant> 
     Some(value).filter(|value| !value.is_nil() && *value != (-1).to_variant())
 }
 
-/// An array typed as `kind` and, for objects, `class`. Every one of `items` is of that type.
-pub(super) fn typed_array(kind: VariantType, class: &StringName, items: &[Variant]) -> Variant {
-    let (mut array, script) = (VarArray::new().upcast_any_array(), Variant::nil());
-    // SAFETY: the array is new and empty, and an `AnyArray` promises nothing about its items' type.
+/// Runs one of Godot's calls that take variants.
+///
+/// # Safety
+/// `call` initializes the result that it is given, also when it fails.
+unsafe fn with_variants(
+    arguments: &[Variant],
+    call: impl FnOnce(
+        &[sys::GDExtensionConstVariantPtr],
+        sys::GDExtensionUninitializedVariantPtr,
+        &mut sys::GDExtensionCallError,
+    ),
+) -> Result<Variant, CallFault> {
+    let pointers: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+    let mut fault = sys::default_call_error();
+    let result = unsafe { Variant::new_with_var_uninit(|result| call(&pointers, result, &mut fault)) };
+    if fault.error == sys::GDEXTENSION_CALL_OK { Ok(result) } else { Err(CallFault(fault)) }
+}
+
+/// A value of a built-in type, made by the first constructor that takes `arguments`.
+pub(super) fn construct(kind: VariantType, arguments: &[Variant]) -> Result<Variant, CallFault> {
+    // SAFETY: as in `call`.
     unsafe {
-        interface_fn!(array_set_typed)(array.sys_mut(), kind.sys(), class.string_sys(), script.var_sys())
+        with_variants(arguments, |arguments, result, fault| {
+            interface_fn!(variant_construct)(
+                kind.sys(),
+                result,
+                arguments.as_ptr(),
+                arguments.len() as i32,
+                fault,
+            );
+        })
+    }
+}
+
+/// Calls a static method of a built-in type.
+pub(super) fn call_static(
+    kind: VariantType,
+    method: &StringName,
+    arguments: &[Variant],
+) -> Result<Variant, CallFault> {
+    // SAFETY: as in `call`.
+    unsafe {
+        with_variants(arguments, |arguments, result, fault| {
+            let (name, count) = (method.string_sys(), arguments.len() as i64);
+            interface_fn!(variant_call_static)(kind.sys(), name, arguments.as_ptr(), count, result, fault);
+        })
+    }
+}
+
+pub(super) fn has_method(receiver: &Variant, method: &StringName) -> bool {
+    // SAFETY: both outlive the call.
+    unsafe { interface_fn!(variant_has_method)(receiver.var_sys(), method.string_sys()) != 0 }
+}
+
+/// Sets `owner[key]`, and returns whether it took the value.
+pub(super) fn set(owner: &mut Variant, key: &Variant, value: &Variant) -> bool {
+    let mut is_valid = 0;
+    // SAFETY: every pointer outlives the call.
+    unsafe { interface_fn!(variant_set)(owner.var_sys_mut(), key.var_sys(), value.var_sys(), &mut is_valid) };
+    is_valid != 0
+}
+
+/// The error is Godot's reason, or null if it has no such operator for these types.
+pub(super) fn evaluate(
+    operator: VariantOperator,
+    left: &Variant,
+    right: &Variant,
+) -> Result<Variant, Variant> {
+    let mut is_valid = 0;
+    // SAFETY: as in `call`.
+    let result = unsafe {
+        Variant::new_with_var_uninit(|result| {
+            let operator = operator.ord() as sys::GDExtensionVariantOperator;
+            interface_fn!(variant_evaluate)(operator, left.var_sys(), right.var_sys(), result, &mut is_valid);
+        })
     };
-    let array = array.to_variant();
-    array.call("assign", vslice![items.iter().cloned().collect::<VarArray>()]);
-    array
+    if is_valid != 0 { Ok(result) } else { Err(result) }
 }

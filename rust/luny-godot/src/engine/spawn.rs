@@ -1,17 +1,20 @@
-//! New instances of scenes, and changes of the current scene.
+//! New instances of scenes.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
+use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
 use luny_core::engine::{
-    Behaviours, EngineError, EngineResult, Objects, Rotation, Space, Spawn, Target, Transforms, Tree,
+    Behaviours, EngineError, EngineResult, Objects, Rotation, Space, Spawn, Target, Transforms,
 };
-use luny_core::{ObjectId, Point, Value};
+use luny_core::{ObjectId, Point};
 
 use super::GodotEngine;
+use super::files::unusable;
 use super::handles::{self, id_of};
-use super::transforms::Pose;
+use super::poses::Pose;
+use super::waiting::Waiting;
 
 const DEEPEST_NESTING: u32 = 64;
 
@@ -22,8 +25,7 @@ pub(crate) struct Spawning {
     is_quitting: Cell<bool>,
     /// How many instances are entering the tree, each from inside the one before.
     depth: Cell<u32>,
-    /// The scene that Luny last changed to, while there is no current one.
-    arriving: RefCell<Option<Gd<PackedScene>>>,
+    pub(super) waiting: Rc<Waiting>,
 }
 
 impl Spawning {
@@ -31,9 +33,8 @@ impl Spawning {
         self.unloaded_in.set(Some(Engine::singleton().get_process_frames()));
     }
 
-    pub(crate) fn scene_begins(&self) {
+    pub(super) fn scene_begins(&self) {
         self.unloaded_in.set(None);
-        self.arriving.take();
     }
 
     pub(crate) fn game_quits(&self) {
@@ -48,7 +49,15 @@ impl Spawning {
         self.depth.get() > 0
     }
 
-    fn is_dropping(&self) -> bool {
+    /// Runs `add`, in which Luny itself adds a node to the tree.
+    pub(super) fn adding(&self, add: impl FnOnce()) {
+        self.depth.set(self.depth.get() + 1);
+        add();
+        self.depth.set(self.depth.get() - 1);
+    }
+
+    /// Whether a scene is unloading or the game quits.
+    pub(super) fn is_dropping(&self) -> bool {
         // A change that is asked for after a timer or a tween takes until the end of the next frame.
         let is_unloading = |frame: u64| frame + 1 >= Engine::singleton().get_process_frames();
         self.is_quitting.get() || self.unloaded_in.get().is_some_and(is_unloading)
@@ -56,12 +65,16 @@ impl Spawning {
 }
 
 /// An instance on its way into the tree. It is freed if it never gets a parent.
-struct Newcomer(ObjectId);
+struct Newcomer {
+    node: ObjectId,
+    waiting: Rc<Waiting>,
+}
 
 impl Drop for Newcomer {
     fn drop(&mut self) {
-        if let Some(node) =
-            handles::get::<Node>(self.0).filter(|node| node.get_parent().is_none() && !node.is_node_ready())
+        self.waiting.remove(self.node);
+        if let Some(node) = handles::get::<Node>(self.node)
+            .filter(|node| node.get_parent().is_none() && !node.is_node_ready())
         {
             node.free();
         }
@@ -97,8 +110,12 @@ impl GodotEngine {
         if self.spawning.is_quitting.get() {
             return Ok(None);
         }
+        let revision = self.log.revision();
         let scene = self.files.load::<PackedScene>(request.scene)?;
-        let Some(parent) = self.spawn_parent(request)?.filter(|_| !self.spawning.is_dropping()) else {
+        let host = request.spawner.and_then(|spawner| self.hosts.host(spawner));
+        let is_dropped = self.spawning.is_dropping()
+            && !host.and_then(handles::get).is_some_and(|host| self.is_in_next_scene(host));
+        let Some(parent) = self.spawn_parent(request)?.filter(|_| !is_dropped) else {
             return Ok(None);
         };
         if self.spawning.depth.get() >= DEEPEST_NESTING {
@@ -107,9 +124,15 @@ impl GodotEngine {
         let (parent_id, is_ready) = (id_of(&parent), parent.is_node_ready() || !parent.is_inside_tree());
         let instance = self.closed(|| scene.can_instantiate().then(|| scene.instantiate())).flatten();
         let instance = instance.ok_or_else(|| unusable(&scene))?;
-        let (id, newcomer) = (id_of(&instance), Newcomer(id_of(&instance)));
+        let id = id_of(&instance);
+        let newcomer = Newcomer { node: id, waiting: self.spawning.waiting.clone() };
+        // This decides what the place is relative to. The others come afterwards, and may change the place.
+        let is_top_level = |name: &str| name == "top_level";
+        for (name, value) in request.properties.iter().filter(|(name, _)| is_top_level(name)) {
+            self.set_property(id, name, value)?;
+        }
         // The instance's `_init` and setters are the game's code, and may have freed the parent.
-        let Some(parent) = handles::get(parent_id) else { return Ok(None) };
+        let Some((instance, parent)) = handles::get(id).zip(handles::get(parent_id)) else { return Ok(None) };
         let pose = Pose { position: request.position, facing: request.facing };
         self.place(&instance, &parent, pose);
         let placed = self.local_pose(id);
@@ -121,13 +144,15 @@ impl GodotEngine {
                 )));
             }
         }
-        request.properties.iter().try_for_each(|(name, value)| self.set_property(id, name, value))?;
+        for (name, value) in request.properties.iter().filter(|(name, _)| !is_top_level(name)) {
+            self.set_property(id, name, value)?;
+        }
 
         if is_ready && self.may_change() && !self.spawning.is_dropping() {
             self.opened(|| self.add(newcomer, parent_id));
             return Ok(Some(id));
         }
-        let host = request.spawner.and_then(|spawner| self.hosts.host(spawner));
+        self.begin_waiting(id, parent_id);
         let has_own_parent = request.parent.is_some();
         self.change_later(move |engine| {
             // A game that changes scenes by itself makes one current only after it has awoken.
@@ -150,7 +175,21 @@ impl GodotEngine {
             );
             engine.add(newcomer, parent_id);
         });
+        self.spawning.waiting.keep_listings(revision, self.log.revision());
         Ok(Some(id))
+    }
+
+    /// Lets scripts find a spawn that has to wait as they would if it had entered the tree.
+    fn begin_waiting(&self, id: ObjectId, parent_id: ObjectId) {
+        let waiting = &self.spawning.waiting;
+        if handles::get::<Node>(parent_id)
+            .is_some_and(|parent| parent.is_inside_tree() || waiting.holds(&parent))
+        {
+            waiting.add(id, parent_id);
+        }
+        for (node, _) in self.behaviours_in(id) {
+            self.attach_early(node).inspect(|behaviour| behaviour.expect_entry());
+        }
     }
 
     fn local_pose(&self, node: ObjectId) -> (Option<Point>, Option<Rotation>) {
@@ -162,53 +201,14 @@ impl GodotEngine {
     }
 
     fn add(&self, newcomer: Newcomer, parent: ObjectId) {
-        let (Some(node), Some(mut parent)) = (handles::get::<Node>(newcomer.0), handles::get::<Node>(parent))
+        let (Some(node), Some(mut parent)) =
+            (handles::get::<Node>(newcomer.node), handles::get::<Node>(parent))
         else {
             return;
         };
+        self.spawning.waiting.remove(newcomer.node);
         if node.get_parent().is_none() && !node.is_queued_for_deletion() {
-            let depth = &self.spawning.depth;
-            depth.set(depth.get() + 1);
-            parent.add_child(&node);
-            depth.set(depth.get() - 1);
+            self.spawning.adding(|| parent.add_child(&node));
         }
     }
-
-    pub(super) fn change_scene(&self, scene: Option<&Value>) -> EngineResult {
-        if self.spawning.is_quitting.get() {
-            return Ok(());
-        }
-        let current = self.tree.get_current_scene().map(|scene| scene.get_scene_file_path().to_string());
-        let arriving = self.spawning.arriving.borrow().clone();
-        let scene = match (scene, current.filter(|path| !path.is_empty()), arriving) {
-            (Some(scene), ..) => self.files.load::<PackedScene>(scene)?,
-            (None, Some(path), _) => self.files.load(&path.into())?,
-            (None, None, Some(arriving)) => arriving,
-            // A scene that is leaving has nothing left to reload.
-            (None, None, None) if self.spawning.is_dropping() => return Ok(()),
-            (None, None, None) => {
-                return Err(EngineError::new("there is no current scene with a file to reload"));
-            }
-        };
-        if !scene.can_instantiate() {
-            return Err(unusable(&scene));
-        }
-        let change = move |engine: &GodotEngine| {
-            engine.spawning.scene_unloads();
-            engine.spawning.arriving.replace(Some(scene.clone()));
-            engine.closed(|| engine.tree().change_scene_to_packed(&scene));
-            engine.set_paused(false);
-        };
-        // The root cannot let go of a scene while an instance is entering it.
-        if self.spawning.is_adding() {
-            self.change_later(change)
-        } else {
-            self.change(change)
-        }
-        Ok(())
-    }
-}
-
-fn unusable(scene: &Gd<PackedScene>) -> EngineError {
-    EngineError::new(format!("the scene \"{}\" cannot be instantiated", scene.get_path()))
 }

@@ -1,186 +1,178 @@
 //! Where nodes are.
 
 use glam::{Vec2, Vec3};
-use godot::builtin::Side;
-use godot::classes::{CanvasItem, Control};
-use godot::prelude::*;
-use luny_core::engine::{HostId, Rotation, Shift, Space, Target, Transforms};
-use luny_core::{ObjectId, Point};
+use luny_core::Point;
+use luny_core::engine::{MoveError, Rotation, Space, Target, Transforms};
 
 use super::GodotEngine;
-use super::binds::{Part, Placed};
-use super::handles::{self, vec2, vec3, vector2, vector3};
-use super::prefetch::prefetch;
+use super::frames::{Frame, looking_along};
+use super::live::{Carried, Family, Placed};
 
 /// What `Node2D` makes of a zero scale. `Node3D` would keep it, and then fail to invert its transform.
 const SMALLEST_SCALE: f32 = 1e-5;
+/// A smaller offset is lost in the rounding of the largest finite position, so it cannot make one infinite.
+const SAFE_OFFSET: f32 = 1e30;
 
 impl GodotEngine {
-    #[inline]
-    fn placed(&self, target: Target) -> Option<Placed> {
-        match target {
-            Target::Host(host) => self.used_host(host).or_else(|| self.departed(target)),
-            Target::Object(object) => self.binds.object(object),
-        }
-    }
-
-    #[inline]
-    fn used_host(&self, host: HostId) -> Option<Placed> {
-        self.has_used_host.set(true);
-        self.binds.host(host)
-    }
-
-    #[cold]
-    fn departed(&self, target: Target) -> Option<Placed> {
-        self.binds.object(self.node_of(target)?)
-    }
-
-    fn node_of(&self, target: Target) -> Option<ObjectId> {
-        match target {
-            Target::Host(host) => self.hosts.host(host),
-            Target::Object(object) => Some(object),
-        }
-    }
-
-    /// The node, and the part that holds its position in `space`.
     #[inline(always)]
-    fn locate(&self, target: Target, space: Space) -> Option<(Placed, Part)> {
-        if let Target::Host(host) = target
-            && let Some(node) = self.used_host(host)
+    fn held(&self, target: Target) -> Option<Carried> {
+        match target {
+            Target::Host(host) => self.transforms.host(host),
+            Target::Object(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn placed(&self, target: Target) -> Option<Placed> {
+        let object = match target {
+            Target::Host(host) => match self.transforms.host(host) {
+                Some(host) => return Some(host.node),
+                None => self.hosts.host(host)?,
+            },
+            Target::Object(object) => object,
+        };
+        self.transforms.object(object)
+    }
+
+    /// Outside the tree nothing carries a node, so its position counts as its world position.
+    pub(super) fn carried_object(&self, node: Placed) -> Carried {
+        let is_inside = self.nodes.is_inside_tree(node.node());
+        self.transforms.under(node, if is_inside { self.nodes.parent(node.node()) } else { None })
+    }
+
+    /// The frame of a node that is no host in the tree. A spawn that waits to enter has the one that it will get.
+    #[inline(always)]
+    fn read_object_frame(&self, node: Placed, frame: &mut Frame) {
+        if !self.spawning.waiting.is_empty()
+            && let Some(awaited) = self.spawning.waiting.frame_of(node.id())
         {
-            return Some((node, if space == Space::World { Part::WorldPosition } else { Part::Position }));
+            *frame = awaited;
+        } else {
+            self.read_frame(self.carried_object(node), frame);
+        }
+    }
+
+    /// `frame` starts as the world's, which most stay. A frame is large, so it is filled in and not returned.
+    #[inline(always)]
+    pub(super) fn read_frame(&self, Carried { node, parent }: Carried, frame: &mut Frame) {
+        if let Some(parent) = parent.filter(|parent| !self.has_world_frame(*parent)) {
+            self.read_parent_frame(&Carried { node, parent: Some(parent) }, frame);
+        }
+    }
+
+    #[inline(never)]
+    fn read_parent_frame(&self, carried: &Carried, frame: &mut Frame) {
+        let Some(parent) = carried.parent.filter(|_| !self.transforms.is_top_level(carried.node)) else {
+            return;
+        };
+        match self.kept_frame(parent, || self.transforms.parent_frame(*carried)) {
+            Some(kept) => *frame = kept.get(),
+            None => *frame = self.transforms.parent_frame(*carried),
+        }
+    }
+
+    /// The node of any target, with its frame in `frame`.
+    #[inline(always)]
+    fn in_frame(&self, target: Target, frame: &mut Frame) -> Option<Placed> {
+        if let Some(host) = self.held(target) {
+            self.read_frame(host, frame);
+            return Some(host.node);
         }
         let node = self.placed(target)?;
-        let is_world = space == Space::World && self.binds.is_inside_tree(node);
-        Some((node, if is_world { Part::WorldPosition } else { Part::Position }))
+        self.read_object_frame(node, frame);
+        Some(node)
     }
 
+    /// The node and its world position, if that is its position in its frame: not for a `Control`, nor for a host
+    /// that has left.
     #[inline(always)]
-    fn read_position(&self, target: Target, space: Space) -> Option<Point> {
-        match (self.locate(target, space), target) {
-            (Some((node, Part::WorldPosition)), Target::Host(_)) if node.is_node_2d() => {
-                let frame = self.landmarks.frame(&self.binds, node, self.revision.get());
-                Some(Point::Flat(
-                    frame.to_world.transform_point2(self.binds.part(node, Part::Position).flat()),
-                ))
+    fn framed(&self, target: Target, frame: &mut Frame) -> Option<(Placed, Point)> {
+        let is_plain = |node: &Placed| node.family() != Family::Control;
+        let (node, position) = match target {
+            Target::Host(id) => {
+                let host = self.transforms.host(id).filter(|host| is_plain(&host.node))?;
+                self.read_frame(host, frame);
+                (host.node, self.host_position(id, host.node))
             }
-            (Some((node, part)), _) if space == Space::Local || part == Part::WorldPosition => {
-                Some(self.binds.part(node, part))
+            Target::Object(object) => {
+                let node = self.transforms.object(object).filter(is_plain)?;
+                self.read_object_frame(node, frame);
+                (node, self.transforms.position(node))
             }
-            (_, Target::Host(host)) if space == Space::World => self.hosts.kept(host)?.position,
-            (located, _) => located.map(|(node, part)| self.binds.part(node, part)),
+        };
+        Some((node, frame.world_position(position)))
+    }
+
+    #[inline(never)]
+    fn world_position(&self, target: Target) -> Option<Point> {
+        let node = self.placed(target);
+        match (node.filter(|node| self.nodes.is_inside_tree(node.node())), target) {
+            (Some(node), _) => {
+                let position = self.transforms.world_position(node);
+                // A `Control` also moves when its size changes.
+                if node.family() != Family::Control {
+                    self.offer_position(node.id(), node.node(), position);
+                }
+                Some(position)
+            }
+            (None, Target::Host(host)) if self.hosts.kept(host).is_some() => self.hosts.kept(host)?.position,
+            (None, _) => {
+                let (node, mut frame) = (node?, Frame::World);
+                self.read_object_frame(node, &mut frame);
+                Some(frame.world_position(self.transforms.position(node)))
+            }
         }
     }
 
-    /// Everything that changes a transform goes through here, or ends the revision.
+    /// Every scripted change of a transform goes through here.
     #[inline(always)]
     pub(super) fn write<T>(&self, node: Placed, write: impl FnOnce() -> T) -> T {
-        self.landmarks.forget(node);
-        if self.binds.reacts_to_moves(node) { self.closed(write) } else { write() }
+        let (is_heard, _scope) = (self.is_move_heard(node), self.forbid_changes());
+        let outcome = self.moving(node, write);
+        if is_heard {
+            self.touch();
+        } else {
+            self.note_move(node.id());
+        }
+        outcome
     }
 
-    /// Gives a node that is about to become a child of `parent` a world position and direction.
-    pub(super) fn place(&self, node: &Gd<Node>, parent: &Gd<Node>, pose: Pose) {
-        let target = Target::Object(handles::id_of(node));
-        let Some(own) = self.position(target, Space::Local) else { return };
-        let frame = Frame::of(node, Some(parent.clone()));
-        if let Some(position) = pose.position.map(|position| frame.position(position.like(own))) {
-            let position = position.moved_by(-anchor_of(node, parent), Vec3::ZERO);
-            self.set_position(target, Space::Local, if position.is_finite() { position } else { own });
-        }
-        if let Some(direction) = pose.facing {
-            self.turn(target, &frame, direction.like(own));
+    /// `Node3D.set_global_position` rebuilds the whole transform: rotation and scale drift, and under a parent of
+    /// zero scale become NaN.
+    #[inline(always)]
+    fn set_position_in(&self, node: Placed, frame: &Frame, world: Point) {
+        if let Some(local) = frame.local_position(world) {
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_position(node, local),
+            );
         }
     }
 
-    fn turn(&self, target: Target, frame: &Frame, direction: Point) {
-        let Some(scale) = self.scale(target) else { return };
+    /// A parent of zero scale counts as none.
+    #[inline(always)]
+    pub(super) fn turn(&self, node: Placed, frame: &Frame, direction: Point) {
+        let local = |direction| frame.local_direction(direction).unwrap_or(direction);
         // A negative scale has turned the forward axis round already.
-        let rotation = match frame.direction(direction) {
-            Point::Flat(direction) => (direction * scale.flat().x.signum())
-                .try_normalize()
-                .map(|forward| Rotation::Flat(forward.to_angle())),
-            Point::Solid(direction) => {
-                (direction * scale.solid().z.signum()).try_normalize().map(|forward| {
-                    let up = frame.direction(Point::Solid(Vec3::Y)).solid();
-                    Rotation::Solid(looking_along(forward, up, self.node_of(target).and_then(handles::get)))
+        let rotation = match self.transforms.scale(node) {
+            Point::Flat(scale) => {
+                let forward = local(direction).flat() * scale.x.signum();
+                (forward.is_finite() && forward != Vec2::ZERO).then(|| Rotation::Flat(forward.to_angle()))
+            }
+            Point::Solid(scale) => {
+                (local(direction).solid() * scale.z.signum()).try_normalize().map(|forward| {
+                    let up = local(Point::Solid(Vec3::Y)).solid();
+                    Rotation::Solid(looking_along(forward, up, self.transforms.rotation_order(node)))
                 })
             }
         };
         if let Some(rotation) = rotation {
-            self.set_rotation(target, rotation);
-        }
-    }
-}
-
-/// Where a new node is to stand and look, in the world.
-#[derive(Clone, Copy)]
-pub(super) struct Pose {
-    pub position: Option<Point>,
-    pub facing: Option<Point>,
-}
-
-/// What its anchors will add to the position of a `Control` when it enters the tree under `parent`.
-fn anchor_of(node: &Gd<Node>, parent: &Gd<Node>) -> Vec2 {
-    let Ok(control) = node.clone().try_cast::<Control>() else { return Vec2::ZERO };
-    let area = match_class! { parent.clone(),
-        parent @ Control => parent.get_size(),
-        _ @ CanvasItem => Vector2::ZERO,
-        parent => parent.get_viewport().map_or(Vector2::ZERO, |viewport| viewport.get_visible_rect().size),
-    };
-    Vec2::new(control.get_anchor(Side::LEFT), control.get_anchor(Side::TOP)) * vec2(area)
-}
-
-/// The Euler angles, in `node`'s own order, that turn -Z to `forward`.
-fn looking_along(forward: Vec3, up: Vec3, node: Option<Gd<Node3D>>) -> Vec3 {
-    let level = forward.cross(up);
-    let right =
-        if level.length() > 1e-4 * up.length() { level } else { Vec3::X.reject_from_normalized(forward) };
-    let right = right.normalize_or(forward.any_orthonormal_vector());
-    let basis = Basis::from_cols(vector3(right), vector3(right.cross(forward)), vector3(-forward));
-    vec3(basis.get_euler_with(node.map_or(EulerOrder::YXZ, |node| node.get_rotation_order())))
-}
-
-/// Takes world coordinates into the space that a node's position is in.
-struct Frame {
-    flat: Transform2D,
-    solid: Transform3D,
-}
-
-impl Frame {
-    fn of(node: &Gd<Node>, parent: Option<Gd<Node>>) -> Self {
-        let mut frame = Self { flat: Transform2D::IDENTITY, solid: Transform3D::IDENTITY };
-        let Some(parent) = parent.filter(|parent| parent.is_inside_tree()) else { return frame };
-        // A parent of zero scale has no inverse, and counts as none.
-        if let (Ok(item), Ok(parent)) =
-            (node.clone().try_cast::<CanvasItem>(), parent.clone().try_cast::<CanvasItem>())
-        {
-            let world = parent.get_global_transform();
-            if !item.is_set_as_top_level() && world.determinant().is_normal() {
-                frame.flat = world.affine_inverse();
-            }
-        } else if let (Ok(node), Ok(parent)) =
-            (node.clone().try_cast::<Node3D>(), parent.try_cast::<Node3D>())
-        {
-            let world = parent.get_global_transform();
-            if !node.is_set_as_top_level() && world.basis.determinant().is_normal() {
-                frame.solid = world.affine_inverse();
-            }
-        }
-        frame
-    }
-
-    fn position(&self, position: Point) -> Point {
-        match position {
-            Point::Flat(position) => Point::Flat(vec2(self.flat * vector2(position))),
-            Point::Solid(position) => Point::Solid(vec3(self.solid * vector3(position))),
-        }
-    }
-
-    fn direction(&self, direction: Point) -> Point {
-        match direction {
-            Point::Flat(direction) => Point::Flat(vec2(self.flat.basis_xform(vector2(direction)))),
-            Point::Solid(direction) => Point::Solid(vec3(self.solid.basis * vector3(direction))),
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_rotation(node, rotation),
+            );
         }
     }
 }
@@ -188,67 +180,66 @@ impl Frame {
 impl Transforms for GodotEngine {
     #[inline]
     fn position(&self, target: Target, space: Space) -> Option<Point> {
-        let (revision, read) = (self.revision.get(), || self.read_position(target, space));
-        match (target, space) {
-            (Target::Object(object), Space::World) => self.landmarks.position(object, revision, read),
-            (Target::Host(host), Space::World) => self.landmarks.after_move(host, revision).or_else(read),
-            (_, Space::Local) => read(),
+        match (target, space, self.held(target)) {
+            // Asked for the world position of a node that has just moved, Godot works out its whole transform.
+            (Target::Host(id), _, Some(host)) if host.node.family() != Family::Control => {
+                let mut frame = Frame::World;
+                if space == Space::World {
+                    self.read_frame(host, &mut frame);
+                }
+                Some(frame.world_position(self.host_position(id, host.node)))
+            }
+            (_, Space::Local, _) => Some(self.transforms.position(self.placed(target)?)),
+            (Target::Object(id), ..) => match self.kept_position(id) {
+                None => self.world_position(target),
+                kept => kept,
+            },
+            _ => self.world_position(target),
         }
     }
 
     #[inline]
     fn set_position(&self, target: Target, space: Space, position: Point) {
-        let Some((node, part)) = self.locate(target, space) else { return };
-        let revision = self.revision.get();
-        if part == Part::WorldPosition && node.is_node_2d() {
-            let local =
-                self.landmarks.frame(&self.binds, node, revision).to_local.transform_point2(position.flat());
-            if !local.is_finite() {
-                return;
+        let Some(node) = self.placed(target) else { return };
+        match (space, node.family()) {
+            (Space::World, Family::Control) if self.nodes.is_inside_tree(node.node()) => {
+                self.write(
+                    node,
+                    #[inline(always)]
+                    move || self.transforms.set_control_world_position(node, position.flat()),
+                );
             }
-            self.write(node, || self.binds.set_part(node, Part::Position, Point::Flat(local)));
-            self.landmarks.keep_frame(revision);
-        } else {
-            self.write(node, || self.binds.set_part(node, part, position));
-        }
-        if let (Target::Host(host), Part::WorldPosition) = (target, part) {
-            self.landmarks.note_move(host, revision, position);
-        }
-    }
-
-    fn translate(&self, shifts: &[Shift]) -> usize {
-        self.shift_hosts(shifts)
-    }
-
-    fn survey(&self, hosts: &[HostId], watched: &[ObjectId], positions: &mut [Point]) -> usize {
-        self.survey_hosts(hosts, watched, positions)
-    }
-
-    fn place_surveyed(&self, moves: &[(HostId, Point)]) -> usize {
-        self.place_hosts(moves)
-    }
-
-    fn expect_host(&self, host: HostId) {
-        // A script may use its transform only now and then, and a wasted hint still loads the memory bus.
-        if self.has_used_host.take() {
-            self.binds.host(host).into_iter().for_each(prefetch);
+            (Space::World, _) => {
+                let mut frame = Frame::World;
+                self.in_frame(target, &mut frame);
+                self.set_position_in(node, &frame, position);
+            }
+            (Space::Local, _) => self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_position(node, position),
+            ),
         }
     }
 
     #[inline]
     fn rotation(&self, target: Target) -> Option<Rotation> {
-        self.placed(target).map(|node| self.binds.rotation(node))
+        self.placed(target).map(|node| self.transforms.rotation(node))
     }
 
     #[inline]
     fn set_rotation(&self, target: Target, rotation: Rotation) {
         if let Some(node) = self.placed(target) {
-            self.write(node, || self.binds.set_rotation(node, rotation));
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_rotation(node, rotation),
+            );
         }
     }
 
     fn scale(&self, target: Target) -> Option<Point> {
-        self.placed(target).map(|node| self.binds.part(node, Part::Scale))
+        self.placed(target).map(|node| self.transforms.scale(node))
     }
 
     fn set_scale(&self, target: Target, scale: Point) {
@@ -257,39 +248,115 @@ impl Transforms for GodotEngine {
             flat => flat,
         };
         if let Some(node) = self.placed(target) {
-            self.write(node, || self.binds.set_part(node, Part::Scale, scale));
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_scale(node, scale),
+            );
         }
     }
 
     fn forward(&self, target: Target) -> Option<Point> {
+        if let Some(host) = self.held(target) {
+            return Some(self.transforms.forward(host.node, true));
+        }
         if let Target::Host(host) = target
             && let Some(kept) = self.hosts.kept(host)
         {
             return kept.forward;
         }
-        forward_of(handles::get(self.node_of(target)?)?)
+        let node = self.placed(target)?;
+        let forward = self.transforms.forward(node, self.nodes.is_inside_tree(node.node()));
+        Some(match self.spawning.waiting.frame_of(node.id()) {
+            Some(Frame::Flat { basis, .. }) => Point::Flat((basis * forward.flat()).normalize_or(Vec2::X)),
+            Some(Frame::Solid { basis, .. }) => {
+                Point::Solid((basis * forward.solid()).normalize_or(Vec3::NEG_Z))
+            }
+            _ => forward,
+        })
     }
 
     fn face(&self, target: Target, direction: Point) {
-        if let Some(node) = self.node_of(target).and_then(handles::get::<Node>) {
-            self.turn(target, &Frame::of(&node, node.get_parent()), direction);
+        let mut frame = Frame::World;
+        if let Some(node) = self.in_frame(target, &mut frame) {
+            self.turn(node, &frame, direction);
         }
     }
-}
 
-pub(super) fn forward_of(node: Gd<Node>) -> Option<Point> {
-    let is_in_tree = node.is_inside_tree();
-    let flat = |item: Gd<CanvasItem>| {
-        let transform = if is_in_tree { item.get_global_transform() } else { item.get_transform() };
-        Some(Point::Flat(vec2(transform.a).normalize_or(Vec2::X)))
-    };
-    match_class! { node,
-        node @ Node2D => flat(node.upcast()),
-        node @ Node3D => {
-            let transform = if is_in_tree { node.get_global_transform() } else { node.get_transform() };
-            Some(Point::Solid((-vec3(transform.basis.col_c())).normalize_or(Vec3::NEG_Z)))
-        },
-        node @ Control => flat(node.upcast()),
-        _ => None,
+    fn is_flat(&self, target: Target) -> Option<bool> {
+        self.placed(target).map(|node| node.family() != Family::Node3D)
+    }
+
+    fn relocate(&self, target: Target, space: Space, position: Point) -> Result<(), MoveError> {
+        let node = self.placed(target).ok_or(MoveError::NoTransform)?;
+        let position = MoveError::check(match node.family() {
+            Family::Node3D => Point::Solid(position.solid()),
+            _ => Point::Flat(position.flat()),
+        })?;
+        match space {
+            Space::Local => self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_position(node, position),
+            ),
+            Space::World => self.set_position(target, space, position),
+        }
+        Ok(())
+    }
+
+    fn rotate(&self, target: Target, angle: f32) -> Result<(), MoveError> {
+        let node = self.placed(target).ok_or(MoveError::NoTransform)?;
+        let rotation = self.transforms.rotation(node).turned(angle)?;
+        self.write(
+            node,
+            #[inline(always)]
+            move || self.transforms.set_rotation(node, rotation),
+        );
+        Ok(())
+    }
+
+    fn translate(&self, target: Target, flat: Vec2, solid: Vec3) -> Result<(), MoveError> {
+        let node = self.placed(target).ok_or(MoveError::NoTransform)?;
+        if node.family() == Family::Node2D && flat.abs().cmplt(Vec2::splat(SAFE_OFFSET)).all() {
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.translate_2d(node, flat),
+            );
+        } else {
+            let to = MoveError::check(self.transforms.position(node).moved_by(flat, solid))?;
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_position(node, to),
+            );
+        }
+        Ok(())
+    }
+
+    fn move_towards(&self, target: Target, goal: Point, reach: f32) -> Result<bool, MoveError> {
+        let mut frame = Frame::World;
+        let framed = self.framed(target, &mut frame);
+        let from = match framed {
+            Some((_, from)) => from,
+            None => self.world_position(target).ok_or(MoveError::NoTransform)?,
+        };
+        let to = MoveError::check(from.towards(goal, reach))?;
+        match framed {
+            Some((node, _)) => self.set_position_in(node, &frame, to),
+            None => self.set_position(target, Space::World, to),
+        }
+        Ok(to == goal.like(from))
+    }
+
+    fn look_at(&self, target: Target, goal: Point) -> Result<(), MoveError> {
+        let mut frame = Frame::World;
+        if let Some((node, from)) = self.framed(target, &mut frame) {
+            self.turn(node, &frame, MoveError::check(from.offset_to(goal))?);
+        } else {
+            let from = self.world_position(target).ok_or(MoveError::NoTransform)?;
+            self.face(target, MoveError::check(from.offset_to(goal))?);
+        }
+        Ok(())
     }
 }

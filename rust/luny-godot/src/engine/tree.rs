@@ -1,17 +1,19 @@
 //! The tree of nodes and the game as a whole.
 
-use std::collections::VecDeque;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 use glam::Vec2;
 use godot::classes::node::ProcessMode;
 use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 use luny_core::engine::{EngineError, EngineResult, Spawn, Tree};
+use luny_core::input::Beat;
 use luny_core::{ObjectId, Text, Value};
 
 use super::handles::{self, id_of};
-use super::{GodotEngine, hosts, raw};
-use crate::behaviour::LunyBehaviour;
+use super::nodes::LiveNode;
+use super::{GodotEngine, raw};
 
 /// Where a disabled node keeps the process mode that it had. The inspector hides a name that starts so.
 const FORMER_MODE: &str = "_luny_process_mode";
@@ -20,7 +22,7 @@ const SHAPES: [&str; 4] =
     ["CollisionShape2D", "CollisionPolygon2D", "CollisionShape3D", "CollisionPolygon3D"];
 
 fn node(id: ObjectId) -> Option<Gd<Node>> {
-    handles::get(id)
+    raw::node(id)
 }
 
 /// The node for an action that only nodes have, or `None` if it is gone.
@@ -37,6 +39,33 @@ pub(crate) fn ancestry(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
 
 pub(crate) fn will_be_freed(node: Gd<Node>) -> bool {
     ancestry(node).any(|node| node.is_queued_for_deletion())
+}
+
+/// Counts the changes to the tree's structure.
+#[derive(Default)]
+pub(super) struct TreeRevision {
+    count: Rc<Cell<u64>>,
+    /// Connected when the count is first asked for, because every node that comes or goes emits the signal.
+    counter: OnceCell<Callable>,
+}
+
+impl TreeRevision {
+    #[inline]
+    fn get(&self, tree: &Gd<SceneTree>) -> u64 {
+        self.counter.get_or_init(|| {
+            let count = self.count.clone();
+            let counter = Callable::from_fn("Luny's tree revision", move |_| count.set(count.get() + 1));
+            tree.clone().connect("tree_changed", &counter);
+            counter
+        });
+        self.count.get()
+    }
+
+    pub fn close(&self, mut tree: Gd<SceneTree>) {
+        if let Some(counter) = self.counter.get() {
+            tree.disconnect("tree_changed", counter);
+        }
+    }
 }
 
 impl GodotEngine {
@@ -97,39 +126,39 @@ impl Tree for GodotEngine {
     }
 
     fn node_at(&self, from: Option<ObjectId>, path: &Text) -> Option<ObjectId> {
-        let path = handles::node_path(path);
+        let (is_absolute, path) = (path.starts_with('/'), handles::node_path(path));
         let from = match from {
-            Some(from) if !path.is_absolute() => node(from)?,
-            _ => Some(self.root.clone()).filter(|root| root.is_inside_tree())?,
+            Some(from) if !is_absolute => self.nodes.get(from)?,
+            _ => self.nodes.get(id_of(&self.root)).filter(|root| self.nodes.is_inside_tree(*root))?,
         };
-        from.get_node_or_null(path).as_ref().map(id_of)
+        self.nodes.at_path(from, path).map(LiveNode::id)
     }
 
     fn parent(&self, id: ObjectId) -> Option<ObjectId> {
-        let node = node(id)?;
-        node.get_parent().as_ref().map(id_of).or_else(|| {
-            let mut behaviours = hosts::behaviour_nodes(&node).into_iter();
-            behaviours.find_map(|behaviour| self.hosts.kept(LunyBehaviour::id(&behaviour)?)?.parent)
-        })
+        self.nodes
+            .parent(self.nodes.get(id)?)
+            .map(LiveNode::id)
+            .or_else(|| self.spawning.waiting.parent(id))
+            .or_else(|| {
+                let mut behaviours = self.behaviours_under(&node(id)?).into_iter();
+                behaviours.find_map(|behaviour| self.hosts.kept(self.hosts.id_of(id_of(&behaviour))?)?.parent)
+            })
     }
 
     fn children(&self, id: ObjectId) -> Vec<ObjectId> {
         let children = node(id).map(|node| node.get_children()).unwrap_or_default();
-        let others = children.iter_shared().filter_map(|child| child.try_cast::<LunyBehaviour>().err());
+        let others = children.iter_shared().filter(|child| !self.behaviour_nodes.includes(child));
         others.map(|child| id_of(&child)).collect()
     }
 
     fn find_child(&self, id: ObjectId, name: &Text) -> Option<ObjectId> {
-        let mut parents = VecDeque::from([node(id)?]);
-        while let Some(parent) = parents.pop_front() {
-            for child in parent.get_children().iter_shared() {
-                if child.get_name() == *handles::name(name) {
-                    return Some(id_of(&child));
-                }
-                parents.push_back(child);
-            }
-        }
-        None
+        self.nodes.find_child(self.nodes.get(id)?, name).map(LiveNode::id)
+    }
+
+    #[inline]
+    fn tree_revision(&self) -> Option<u64> {
+        // Godot emits its signal in the middle of a change, and the game's code can run before and after that.
+        self.is_at_rest().then(|| self.tree_revision.get(&self.tree))
     }
 
     fn current_scene(&self) -> Option<ObjectId> {
@@ -137,18 +166,16 @@ impl Tree for GodotEngine {
     }
 
     fn is_in_group(&self, id: ObjectId, group: &Text) -> bool {
-        node(id).is_some_and(|node| node.is_in_group(handles::name(group)))
-    }
-
-    fn group_size(&self, group: &Text) -> usize {
-        self.tree.get_node_count_in_group(handles::name(group)) as usize
+        self.nodes.get(id).is_some_and(|node| self.nodes.is_in_group(node, group))
     }
 
     fn group_members(&self, group: &Text, members: &mut Vec<ObjectId>) {
-        let nodes = self.tree.get_nodes_in_group(handles::name(group)).upcast_any_array();
-        members.extend(
-            nodes.iter_shared().filter_map(|node| node.object_id_unchecked()).map(handles::from_instance_id),
-        );
+        self.nodes.group_members(group, members);
+        self.spawning.waiting.members(&self.nodes, self.log.revision(), group, members);
+    }
+
+    fn first_in_group(&self, group: &Text) -> Option<ObjectId> {
+        self.nodes.first_in_group(group)
     }
 
     fn spawn(&self, request: &Spawn<'_>) -> EngineResult<Option<ObjectId>> {
@@ -163,18 +190,14 @@ impl Tree for GodotEngine {
         if !top.is_queued_for_deletion() {
             top.queue_free();
         }
-        let (mut unvisited, mut behaviours) = (vec![top], Vec::new());
-        while let Some(node) = unvisited.pop() {
-            for index in (0..node.get_child_count_ex().include_internal(true).done()).rev() {
-                unvisited.extend(node.get_child_ex(index).include_internal(true).done());
+        let mut behaviours = Vec::new();
+        for node in self.nodes.get(id).into_iter().flat_map(|top| self.nodes.subtree(top)).map(LiveNode::id) {
+            if node != id {
+                self.doomed.borrow_mut().insert(node);
             }
-            if id_of(&node) != id {
-                self.doomed.borrow_mut().insert(id_of(&node));
-            }
-            let behaviour = node.try_cast().ok().and_then(|node| LunyBehaviour::id(&node));
-            behaviours.extend(behaviour.and_then(|behaviour| self.hosts.behaviour(behaviour)));
+            self.log.note_regrouping(node);
+            behaviours.extend(self.hosts.id_of(node).and_then(|behaviour| self.hosts.behaviour(behaviour)));
         }
-        self.touch();
         behaviours.iter().for_each(|behaviour| behaviour.doom());
         Ok(())
     }
@@ -196,6 +219,10 @@ impl Tree for GodotEngine {
 
     fn time_scale(&self) -> f64 {
         Engine::singleton().get_time_scale()
+    }
+
+    fn real_delta(&self, beat: Beat) -> f64 {
+        self.stopwatch.delta(self.adapter(), beat)
     }
 
     fn set_time_scale(&self, scale: f64) {

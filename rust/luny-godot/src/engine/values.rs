@@ -1,30 +1,78 @@
 //! Luny's values as Godot's variants, and back.
 
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use godot::global::{type_convert, type_string};
 use godot::prelude::*;
-use luny_core::Value;
+use luny_core::{Foreign, Function, Value};
+use rustc_hash::FxHashMap;
 
-use super::foreign::EngineValue;
+use super::copies::Copier;
 use super::handles::{self, vec2, vec3, vector2, vector3};
-use super::raw;
+use super::plain::Plain;
+pub(crate) use super::raw::type_name;
+use super::{callables, raw};
 
 /// A number holds every integer up to this exactly. Larger ones, such as ids, pass through unchanged.
 const LARGEST_EXACT: u64 = 1 << 53;
 
+/// A variant that Luny has no type for.
+#[derive(Clone)]
+pub(super) struct EngineValue {
+    pub kind: VariantType,
+    pub plain: Option<Plain>,
+    /// That of a plain value is made when it is first needed.
+    variant: OnceCell<Variant>,
+    /// How many collections a script has seen it to be inside of.
+    pub level: Cell<usize>,
+}
+
+impl EngineValue {
+    /// `variant` as it is, also if Luny has a type that is near to it.
+    pub fn wrap(variant: Variant) -> Value {
+        let kind = variant.get_type();
+        let plain = Plain::of(&variant, kind);
+        Value::Foreign(Rc::new(Self { kind, plain, variant: variant.into(), level: Cell::new(0) }))
+    }
+
+    #[inline]
+    pub fn wrap_plain(plain: Plain) -> Value {
+        Value::Foreign(Rc::new(Self {
+            kind: plain.kind(),
+            plain: Some(plain),
+            variant: OnceCell::new(),
+            level: Cell::new(0),
+        }))
+    }
+
+    pub fn variant(&self) -> &Variant {
+        self.variant.get_or_init(|| self.plain.map(Plain::to_variant).unwrap_or_default())
+    }
+
+    pub fn of(value: &dyn Foreign) -> Option<&Self> {
+        (value as &dyn Any).downcast_ref()
+    }
+
+    pub fn in_value(value: &Value) -> Option<&Self> {
+        if let Value::Foreign(value) = value { Self::of(value.as_ref()) } else { None }
+    }
+
+    pub fn variant_of(value: &dyn Foreign) -> Option<&Variant> {
+        Self::of(value).map(Self::variant)
+    }
+}
+
 /// `variant` as a script sees it. A reference-counted object stays alive for as long as the value.
 pub(crate) fn from_variant(variant: &Variant) -> Value {
-    let foreign = || Value::Foreign(Rc::new(EngineValue(variant.clone())));
+    let foreign = || EngineValue::wrap(variant.clone());
     match variant.get_type() {
         VariantType::NIL => Value::Null,
         VariantType::BOOL => Value::Bool(variant.to()),
-        VariantType::INT => match variant.to::<i64>() {
-            number if number.unsigned_abs() <= LARGEST_EXACT => Value::Number(number as f64),
-            _ => foreign(),
-        },
+        VariantType::INT => from_integer(variant.to()),
         VariantType::FLOAT => Value::Number(variant.to()),
-        VariantType::STRING | VariantType::STRING_NAME => variant.stringify().to_string().into(),
+        VariantType::STRING | VariantType::STRING_NAME => from_string(&variant.stringify()),
         VariantType::VECTOR2 => vec2(variant.to()).into(),
         VariantType::VECTOR2I => vec2(variant.to::<Vector2i>().to_vector2()).into(),
         VariantType::VECTOR3 => vec3(variant.to()).into(),
@@ -38,115 +86,104 @@ pub(crate) fn from_variant(variant: &Variant) -> Value {
             Some(id) if id.is_ref_counted() => foreign(),
             Some(id) => handles::from_instance_id(id).into(),
         },
+        VariantType::CALLABLE => callables::function_of(&variant.to()).map_or_else(foreign, Value::from),
         _ => foreign(),
     }
 }
 
-/// `value` where Godot takes any type. A number is a float, and a freed object is null.
+pub(super) fn from_string(string: &GString) -> Value {
+    string.chars().iter().collect::<String>().into()
+}
+
+#[inline]
+pub(super) fn from_integer(number: i64) -> Value {
+    if number.unsigned_abs() <= LARGEST_EXACT {
+        Value::Number(number as f64)
+    } else {
+        EngineValue::wrap(number.to_variant())
+    }
+}
+
+/// `number` as an integer, if it is one.
+pub(crate) fn whole(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() < i64::MAX as f64).then_some(number as i64)
+}
+
+/// `value` where Godot takes any type. A number is a float, and a freed object is null. A list or map is copied, and
+/// one that cannot be is reported and is null.
 pub(crate) fn to_variant(value: &Value) -> Variant {
+    or_null(checked_variant(value))
+}
+
+/// Like [`to_variant`], where GDScript could take the copy of a list or map for the thing itself. It refuses changes.
+pub(crate) fn to_read_only_variant(value: &Value) -> Variant {
+    or_null(Copier::default().read_only().checked(value))
+}
+
+fn or_null(variant: Result<Variant, String>) -> Variant {
+    variant.unwrap_or_else(|reason| {
+        tracing::error!("a value is passed as null, because it {reason}");
+        Variant::nil()
+    })
+}
+
+/// Like [`to_variant`]. The error reads `would nest …` or `is a list or map that …`.
+#[inline]
+pub(super) fn checked_variant(value: &Value) -> Result<Variant, String> {
+    if value.is_collection() { Copier::default().checked(value) } else { Ok(single_variant(value)) }
+}
+
+/// Like [`to_variant`], for a value that needs no further check.
+#[inline]
+pub(super) fn plain_variant(value: &Value) -> Option<Variant> {
+    (!value.is_collection() && is_finite(value)).then(|| single_variant(value))
+}
+
+/// Like [`to_variant`], for what is neither a list nor a map.
+pub(super) fn single_variant(value: &Value) -> Variant {
     match value {
-        Value::Null => Variant::nil(),
+        Value::Null | Value::List(_) | Value::Map(_) => Variant::nil(),
         Value::Bool(value) => value.to_variant(),
         Value::Number(number) => number.to_variant(),
         Value::Vector2(vector) => vector2(*vector).to_variant(),
         Value::Vector3(vector) => vector3(*vector).to_variant(),
         Value::Color(luny_core::Color([r, g, b, a])) => Color::from_rgba(*r, *g, *b, *a).to_variant(),
-        Value::Object(object) => handles::get::<Object>(*object).to_variant(),
-        Value::Text(text) => handles::string(text).to_variant(),
-        Value::List(items) => items.iter().map(to_variant).collect::<VarArray>().to_variant(),
-        Value::Foreign(value) => EngineValue::variant_of(value.as_ref()).cloned().unwrap_or_default(),
-    }
-}
-
-/// The type that a property or a parameter is declared with.
-#[derive(Clone)]
-pub(super) struct Declared {
-    /// `NIL` takes anything.
-    pub kind: VariantType,
-    /// For an object, the engine classes of which it must be one. Empty for any.
-    pub classes: Vec<String>,
-    /// For a typed array, the type of its items.
-    pub item: Option<Box<Declared>>,
-}
-
-impl Declared {
-    pub fn of_kind(kind: VariantType) -> Self {
-        Self { kind, classes: Vec::new(), item: None }
-    }
-
-    /// `value` as this type. The error reads `must be a float, not a string`.
-    pub fn convert(&self, value: &Value) -> Result<Variant, String> {
-        if !is_finite(value) {
-            return Err(format!("must be finite, not {value}"));
-        }
-        if let (Some(item), Value::List(items)) = (&self.item, value) {
-            let items: Result<Vec<_>, _> = items.iter().map(|value| item.convert(value)).collect();
-            let refusal = |_| format!("must be an Array of {}", item.name());
-            let class = item.classes.first().map(StringName::from).unwrap_or_default();
-            return Ok(raw::typed_array(item.kind, &class, &items.map_err(refusal)?));
-        }
-        let variant = to_variant(value);
-        let refusal = |found: String| format!("must be {}, not {found}", self.describe());
-        let fits = match (variant.get_type(), self.kind) {
-            (_, VariantType::NIL) => return Ok(variant),
-            (VariantType::OBJECT, VariantType::OBJECT) => {
-                return match variant.try_to::<Gd<Object>>() {
-                    Ok(object)
-                        if !self.classes.is_empty()
-                            && !self.classes.iter().any(|class| object.is_class(class)) =>
-                    {
-                        Err(refusal(handles::describe(&object)))
-                    }
-                    _ => Ok(variant),
-                };
+        Value::Object(object) => raw::object_pointer(*object).map(raw::object_variant).unwrap_or_default(),
+        Value::Text(text) => handles::interned_string(text).to_variant(),
+        Value::Foreign(foreign) => match EngineValue::variant_of(foreign.as_ref()) {
+            Some(variant) => variant.clone(),
+            None => {
+                Function::of(value).map(|function| callables::of(function).to_variant()).unwrap_or_default()
             }
-            (from, to) if from == to => return Ok(variant),
-            (VariantType::NIL, VariantType::OBJECT) => return Ok(variant),
-            (VariantType::NIL, to) => is_numeric(to),
-            (VariantType::STRING, VariantType::COLOR) => Color::from_string(&variant.stringify()).is_some(),
-            (from, to) => raw::converts(from, to),
-        };
-        if fits {
-            Ok(type_convert(&variant, self.kind.ord().into()))
-        } else {
-            Err(refusal(value.type_name()))
-        }
+        },
     }
-
-    fn name(&self) -> String {
-        if self.classes.is_empty() { type_name(self.kind) } else { self.classes.join(" or ") }
-    }
-
-    fn describe(&self) -> String {
-        let name = self.name();
-        let article = if name.starts_with(['A', 'E', 'I', 'O', 'i']) { "an" } else { "a" };
-        format!("{article} {name}")
-    }
-}
-
-/// Godot's name for a type.
-pub(crate) fn type_name(kind: VariantType) -> String {
-    type_string(kind.ord().into()).to_string()
 }
 
 /// The type that Godot calls `name`.
 pub(super) fn type_named(name: &str) -> Option<VariantType> {
-    (0..VariantType::MAX.ord()).map(VariantType::from_ord).find(|kind| type_name(*kind) == name)
+    static TYPES: LazyLock<FxHashMap<String, VariantType>> = LazyLock::new(|| {
+        (0..VariantType::MAX.ord()).map(VariantType::from_ord).map(|kind| (type_name(kind), kind)).collect()
+    });
+    TYPES.get(name).copied()
 }
 
-fn is_numeric(kind: VariantType) -> bool {
-    use VariantType as Kind;
-    matches!(kind, Kind::INT | Kind::FLOAT | Kind::VECTOR2 | Kind::VECTOR2I | Kind::VECTOR3 | Kind::VECTOR3I)
-}
-
-fn is_finite(value: &Value) -> bool {
+#[inline(always)]
+pub(super) fn is_finite(value: &Value) -> bool {
     match value {
         // Most of Godot's floats have single precision, where a larger number is infinite.
         Value::Number(number) => (*number as f32).is_finite(),
         Value::Vector2(vector) => vector.is_finite(),
         Value::Vector3(vector) => vector.is_finite(),
         Value::Color(color) => color.0.iter().all(|part| part.is_finite()),
-        Value::List(items) => items.iter().all(is_finite),
+        Value::List(_) | Value::Map(_) => value.check_repeats().is_err() || are_finite(value),
         _ => true,
+    }
+}
+
+fn are_finite(value: &Value) -> bool {
+    match value {
+        Value::List(list) => list.items().iter().all(are_finite),
+        Value::Map(map) => map.values().iter().all(are_finite),
+        other => is_finite(other),
     }
 }

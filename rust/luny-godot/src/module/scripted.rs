@@ -11,8 +11,7 @@ use luny_core::module::{
 };
 
 use super::{LunyModule, info, script_errors};
-use crate::engine::raw;
-use crate::runtime::Runtime;
+use crate::engine::{GodotEngine, raw};
 
 thread_local! {
     /// The soft dependencies that count as absent for the module whose method is running.
@@ -60,7 +59,7 @@ impl Scripted {
         let object = self.object.clone()?.to_variant();
         let outer = HIDDEN.replace(self.absent.borrow().clone());
         let call = || raw::call(&object, method, arguments);
-        let outcome = Runtime::current().map_or_else(call, |runtime| runtime.engine.closed(call));
+        let outcome = GodotEngine::current().map_or_else(call, |engine| engine.closed(call));
         HIDDEN.set(outer);
         outcome.map_err(|fault| fault.explain("the module", &method.to_string(), arguments).to_string())
     }

@@ -2,12 +2,15 @@
 //!
 //! Events say which device did what, and in which order. `Input.action_press` sends none, and neither does
 //! Godot when it lets go of an action by itself, so the actions in use are polled as well.
+//!
+//! An event is fed before any node has seen it, and counts as handled until an [`InputListener`] gets it.
 
 use std::cell::RefCell;
 
+use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{
     Engine, Input, InputEvent, InputEventAction, InputEventJoypadButton, InputEventJoypadMotion,
-    InputEventKey, InputEventMouseButton, InputMap,
+    InputEventKey, InputEventMouseButton, InputMap, SubViewportContainer,
 };
 use godot::global::Key;
 use godot::prelude::*;
@@ -15,6 +18,7 @@ use luny_core::Text;
 use luny_core::input::{Beat, Device, InputService, Source};
 use rustc_hash::FxHashMap;
 
+use super::Runtime;
 use crate::engine::{SIMULATED, handles};
 
 const ACTION_PRESS: Source = Source { device: Device::Code, code: 0 };
@@ -51,8 +55,11 @@ pub(super) struct InputFeed {
 }
 
 impl InputFeed {
-    pub fn take(&self, service: &InputService, event: &Gd<InputEvent>) {
-        let Some(source) = source_of(event) else { return };
+    pub fn take(&self, runtime: &Runtime, event: &Gd<InputEvent>) {
+        let (Some(source), service) = (source_of(event), &runtime.input) else { return };
+        if let Some(adapter) = runtime.engine.adapter() {
+            InputListener::add_to(adapter);
+        }
         let motion = event.clone().try_cast::<InputEventJoypadMotion>().ok();
         if motion.is_none() && !event.is_pressed() {
             // By source, because the modifiers or the bindings may have changed since the press.
@@ -71,8 +78,8 @@ impl InputFeed {
             if !event.is_echo() && !event.has_meta(SIMULATED) {
                 self.hold(&action, source, (raw > 0.0).then_some(event));
                 match event.clone().try_cast::<InputEventAction>() {
-                    Ok(event) if raw > 0.0 => service.press(&action, source, event.get_strength()),
-                    _ => service.feed(&action, source, raw),
+                    Ok(event) if raw > 0.0 => service.press_handled(&action, source, event.get_strength()),
+                    _ => service.feed_handled(&action, source, raw),
                 }
             }
         }
@@ -136,11 +143,58 @@ impl InputFeed {
             // Only where Godot let go with no event. It also lets go with the first of two Shift keys.
             self.release(service, |other, source| other == action && is_device(source));
         } else if service.is_held_by(action, |source| source == ACTION_PRESS) {
-            (!is_down || is_unfed).then(release);
-            is_down.then(|| press(input.get_action_strength(name)));
+            if !is_down || is_unfed {
+                release();
+            }
+            if is_down {
+                press(input.get_action_strength(name));
+            }
         } else if !is_down && is_unfed && !is_held {
             press(1.0);
             release();
+        }
+    }
+}
+
+/// Gets the input events of one viewport that nothing has handled.
+#[derive(GodotClass)]
+#[class(init, internal, base = Node, rename = LunyInputListener)]
+struct InputListener {
+    base: Base<Node>,
+}
+
+impl InputListener {
+    /// Godot hands events to the last node first, so one in front of all others gets only what is left.
+    fn add_to(mut parent: Gd<Node>) {
+        let children = parent.get_children_ex().include_internal(true).done();
+        if !children.iter_shared().any(|child| child.try_cast::<Self>().is_ok()) {
+            let mut listener = Self::new_alloc();
+            listener.set_process_mode(ProcessMode::ALWAYS);
+            parent.add_child_ex(&listener).internal(InternalMode::FRONT).done();
+        }
+    }
+}
+
+#[godot_api]
+impl INode for InputListener {
+    /// A viewport container takes every click and hands it to its viewports, so those have the last word.
+    fn input(&mut self, event: Gd<InputEvent>) {
+        if event.try_cast::<InputEventMouseButton>().is_ok()
+            && let Some(viewport) = self.base().get_viewport()
+            && let Some(hovered) = viewport.gui_get_hovered_control()
+            && let Ok(container) = hovered.try_cast::<SubViewportContainer>()
+        {
+            let children = container.get_children();
+            children.iter_shared().filter(|child| child.is_class("SubViewport")).for_each(Self::add_to);
+        }
+    }
+
+    fn unhandled_input(&mut self, event: Gd<InputEvent>) {
+        let Some(source) = source_of(&event).filter(|_| !event.is_echo()) else { return };
+        // A container hands on a key before the controls around it have had their turn.
+        let is_inner = self.base().get_parent().is_some_and(|parent| parent.is_class("SubViewport"));
+        if !is_inner || event.try_cast::<InputEventMouseButton>().is_ok() {
+            Runtime::with(|runtime| runtime.input.pass_on(source));
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use godot::classes::file_access::ModeFlags;
 use godot::classes::{
     FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceLoader, ResourceSaver,
 };
 use godot::global::Error;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 
-use super::{LunyScript, build, live_edit};
+use super::{LunyScript, dependencies, live_edit, programs};
 
 const EXTENSION: &str = "luny";
 const CLASS: &str = "LunyScript";
@@ -32,13 +32,6 @@ pub(crate) fn unregister_formats() {
     }
 }
 
-/// The text of a file. What is not UTF-8 leaves marks in it, for which the build names the cause.
-pub(super) fn read(path: &GString) -> Result<String, Error> {
-    let mut file = FileAccess::open(path, ModeFlags::READ).ok_or_else(FileAccess::get_open_error)?;
-    let length = file.get_length().cast_signed();
-    Ok(String::from_utf8_lossy(file.get_buffer(length).as_slice()).trim_start_matches('\u{feff}').to_owned())
-}
-
 /// Loads `.luny` files.
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = ResourceFormatLoader)]
@@ -51,11 +44,19 @@ impl IResourceFormatLoader for LunyScriptLoader {
     }
 
     fn handles_type(&self, kind: StringName) -> bool {
-        kind == CLASS || kind == "Resource"
+        kind == CLASS || kind == "Script" || kind == "Resource"
     }
 
     fn get_resource_type(&self, path: GString) -> GString {
         if path.get_extension().to_lower() == EXTENSION { CLASS.into() } else { GString::new() }
+    }
+
+    fn get_dependencies(&self, path: GString, _add_types: bool) -> PackedStringArray {
+        dependencies::of(&path)
+    }
+
+    fn rename_dependencies(&self, path: GString, renames: VarDictionary) -> Error {
+        dependencies::rename(&path, &renames)
     }
 
     fn load(
@@ -67,12 +68,12 @@ impl IResourceFormatLoader for LunyScriptLoader {
     ) -> Variant {
         // Before the read, so that a write in between is noticed later.
         let stamp = live_edit::Stamp::of(&path);
-        let source = match read(&path) {
+        let source = match programs::read(&path) {
             Ok(source) => source,
             Err(error) => return error.to_variant(),
         };
-        let name = if original_path.is_empty() { &path } else { &original_path };
-        let script = LunyScript::from_program(build(&name.to_string(), &source));
+        let name = if original_path.is_empty() { &path } else { &original_path }.to_string();
+        let script = LunyScript::from_program(programs::build(&name, &source, None));
         live_edit::watch(&script, &path, stamp);
         script.to_variant()
     }
@@ -98,19 +99,15 @@ impl IResourceFormatSaver for LunyScriptSaver {
     }
 
     fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
-        let Some(source) = script_in(resource).map(|script| script.bind().source.clone()) else {
+        let Some(source) = script_in(resource).map(|script| script.bind().get_source()) else {
             return Error::ERR_INVALID_PARAMETER;
         };
-        if source.contains("\u{fffd}") && FileAccess::file_exists(&path) {
-            godot_error!(
-                "\"{path}\" is not saved: it is not UTF-8, and the characters shown as \u{fffd} would be lost"
-            );
-            return Error::ERR_INVALID_DATA;
+        // Godot's Script editor knows only one kind of line break.
+        let had_crlf =
+            || FileAccess::file_exists(&path) && programs::read(&path).is_ok_and(|old| old.contains("\r\n"));
+        if is_editor_hint() && !source.contains("\r") && had_crlf() {
+            return dependencies::write(&path, &source.replace("\n", "\r\n"));
         }
-        match FileAccess::open(&path, ModeFlags::WRITE).map(|mut file| file.store_string(&source)) {
-            Some(true) => Error::OK,
-            Some(false) => Error::ERR_FILE_CANT_WRITE,
-            None => FileAccess::get_open_error(),
-        }
+        dependencies::write(&path, &source)
     }
 }

@@ -12,7 +12,7 @@ use luny_core::ObjectId;
 use luny_script::{Script, ScriptRunner};
 use parking_lot::Mutex;
 
-use super::{LunyScript, formats};
+use super::{LunyScript, importers, programs};
 use crate::engine::handles::{self, id_of};
 
 /// More files than this are looked at in turns.
@@ -46,10 +46,14 @@ pub(super) struct Stamp {
 impl Stamp {
     /// `None` where files are not watched, and for one in a pack.
     pub fn of(path: &GString) -> Option<Self> {
+        Self::of_file(Self::file(path)?)
+    }
+
+    fn file(path: &GString) -> Option<PathBuf> {
         let is_watching = Os::singleton().is_debug_build() && !is_editor_hint();
         let file =
             is_watching.then(|| PathBuf::from(ProjectSettings::singleton().globalize_path(path).to_string()));
-        Self::of_file(file.filter(|file| file.is_absolute())?)
+        file.filter(|file| file.is_absolute())
     }
 
     fn of_file(file: PathBuf) -> Option<Self> {
@@ -63,17 +67,26 @@ impl Stamp {
 }
 
 struct Watched {
-    script: ObjectId,
+    /// `None` for a file that is watched as an import.
+    script: Option<ObjectId>,
     path: String,
     stamp: Stamp,
 }
 
 pub(super) fn watch(script: &Gd<LunyScript>, path: &GString, stamp: Option<Stamp>) {
     WATCHED.lock().extend(stamp.map(|stamp| Watched {
-        script: id_of(script),
+        script: Some(id_of(script)),
         path: path.to_string(),
         stamp,
     }));
+}
+
+/// An import is watched also while its file is missing.
+pub(super) fn watch_import(path: &str) {
+    let Some(file) = Stamp::file(&handles::string(path)) else { return };
+    let stamp =
+        Stamp::of_file(file.clone()).unwrap_or(Stamp { file, modified: SystemTime::UNIX_EPOCH, length: 0 });
+    WATCHED.lock().push_back(Watched { script: None, path: path.to_owned(), stamp });
 }
 
 /// Gives the scripts whose files have changed their new text.
@@ -81,16 +94,21 @@ pub(crate) fn watch_files() {
     let count = WATCHED.lock().len().min(FILES_A_FRAME);
     for _ in 0..count {
         let Some(mut watched) = WATCHED.lock().pop_front() else { break };
-        if crate::engine::raw::object_pointer(watched.script).is_none() {
+        if watched.script.is_some_and(|script| crate::engine::raw::object_pointer(script).is_none()) {
             continue;
         }
         let now = Stamp::of_file(watched.stamp.file.clone());
         if let Some(now) = now.filter(|now| *now != watched.stamp && !now.is_being_written())
-            && let Ok(source) = formats::read(&GString::from(&watched.path))
-            && let Some(script) = handles::get(watched.script)
+            && let Ok(source) = programs::read(&GString::from(&watched.path))
         {
             watched.stamp = now;
-            LunyScript::set_source(script, handles::string(&source));
+            match watched.script.and_then(handles::get) {
+                Some(script) => LunyScript::set_source(script, handles::string(&source)),
+                None => {
+                    programs::set_text(&watched.path, None);
+                    importers::file_changed(&watched.path);
+                }
+            }
         }
         WATCHED.lock().push_back(watched);
     }

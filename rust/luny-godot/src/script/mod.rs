@@ -1,60 +1,59 @@
-//! `.luny` text as a resource.
+//! `.luny` text as one of Godot's scripts.
 
+mod classes;
+mod dependencies;
+pub(crate) mod exported;
 mod formats;
+mod importers;
 mod live_edit;
+mod members;
+mod programs;
+pub(crate) mod properties;
+mod state;
+mod virtuals;
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
+#[cfg(feature = "editor")]
+pub(crate) use dependencies::follow_move;
 pub(crate) use formats::{register_formats, unregister_formats};
+use godot::classes::{ClassDb, ScriptExtension};
 use godot::prelude::*;
+#[cfg(feature = "editor")]
+pub(crate) use importers::project_changed;
 pub(crate) use live_edit::{apply_edits, watch_files};
 use luny_script::{Script, Severity};
-use parking_lot::Mutex;
+pub(crate) use members::{Function, Members, name_of};
+use programs::Program;
+pub(crate) use programs::of_file;
+#[cfg(feature = "editor")]
+pub(crate) use programs::{ROOT, with_draft};
+pub(crate) use state::State;
+#[cfg(feature = "editor")]
+pub(crate) use virtuals::engine_class;
+pub(crate) use virtuals::{LANGUAGE, Language, SHOWN_BY_BEHAVIOUR, base_class};
 
-/// What messages call a script that has no path.
-const UNSAVED: &str = "<script>";
-
-/// The latest program of each path. Godot drops a resource with its last scene, and a script that is loaded
-/// again must still be the same script: built once, reported once, and in the same place in the order.
-static PROGRAMS: Mutex<BTreeMap<String, Script>> = Mutex::new(BTreeMap::new());
-
-/// The resource that a behaviour was last given, and its program. Spawns come in runs, and binding is slow.
-static LAST_RUN: Mutex<Option<(InstanceId, Script)>> = Mutex::new(None);
-
-fn build(path: &str, source: &str) -> Script {
-    if path.is_empty() {
-        return luny_lang::build(UNSAVED, source);
-    }
-    let known = PROGRAMS.lock().get(path).filter(|known| known.source() == source).cloned();
-    known.unwrap_or_else(|| {
-        let built = luny_lang::build(path, source);
-        // Another thread may have built the same text meanwhile.
-        let mut programs = PROGRAMS.lock();
-        let latest = programs.entry(path.to_owned()).or_insert_with(|| built.clone());
-        if latest.source() != source {
-            *latest = built;
-        }
-        latest.clone()
-    })
-}
+use crate::engine::handles::{id_of, string};
 
 /// A Luny script: what one object does, as the text of a `.luny` file.
 ///
-/// Load one with `load("res://player.luny")`, or build one into a scene, and give it to a `LunyBehaviour`. It is
-/// built once, and all its behaviours share the result.
+/// Load one with `load("res://player.luny")`, or build one into a scene. It can be a node's own script, or be given
+/// to a `LunyBehaviour`. It is built once, and all its nodes share the result.
 #[derive(GodotClass)]
-#[class(init, tool, base = Resource)]
+#[class(init, tool, base = ScriptExtension)]
 pub struct LunyScript {
     /// The text. When it changes in a running game, every behaviour switches to the new text by the next frame
     /// and keeps its variables, timers and states. A text with errors is reported, and the old one runs on.
-    #[export(multiline)]
-    #[var(get, set = store_source)]
-    source: GString,
-    /// Built from `source` on first use.
-    latest: Option<Script>,
-    /// Whether a behaviour has been given it, so that the runner must hear of edits.
-    is_in_use: bool,
-    base: Base<Resource>,
+    #[var(get, set = store_source, usage_flags = [STORAGE])]
+    source: PhantomVar<GString>,
+    state: Arc<State>,
+    base: Base<ScriptExtension>,
+}
+
+impl Drop for LunyScript {
+    fn drop(&mut self) {
+        self.state.forget();
+    }
 }
 
 // Godot's setter is `set_source`, which holds no binding while the signal `changed` runs the game's code.
@@ -68,73 +67,86 @@ impl LunyScript {
     /// Returns `source`.
     #[func]
     pub fn get_source(&self) -> GString {
-        self.source.clone()
+        string(&self.state.source())
     }
 
     /// Sets `source`.
     #[func(gd_self)]
-    pub fn set_source(mut this: Gd<Self>, source: GString) {
-        if this.bind_mut().source != source {
-            this.bind_mut().store_source(source);
+    pub fn set_source(this: Gd<Self>, source: GString) {
+        if State::of(&this).set_source(source.to_string()) {
+            let path = this.get_path().to_string();
+            if !this.is_built_in() {
+                programs::set_text(&path, Some((id_of(&this), source.to_string())));
+                importers::file_changed(&path);
+            }
             this.upcast::<Resource>().emit_changed();
         }
     }
 
-    /// Returns the mistakes in the text. Each has the keys `severity` (`"error"` or `"warning"`), `line` and
-    /// `column` (both from 1), and `message`. A script with an error runs nothing.
+    /// Returns a new node of the class that the script extends, with this as its script.
+    #[func(gd_self, rename = new)]
+    fn new_node(this: Gd<Self>) -> Variant {
+        let class = State::of(&this).base_members().class.clone();
+        if !ClassDb::singleton().can_instantiate(&class) {
+            godot_error!(
+                "{} extends {class}, which is abstract, so it has no \"new\"",
+                Self::program(&this).name()
+            );
+            return Variant::nil();
+        }
+        let node = ClassDb::singleton().instantiate(&class);
+        node.to::<Gd<Object>>().set_script(&this);
+        node
+    }
+
+    /// Returns the mistakes in the text. Each has the keys `severity` (`"error"` or `"warning"`), `code`, `path` (its
+    /// own or an import's), `line` and `column` (both from 1), and `message`. A script with an error runs nothing.
     #[func(gd_self)]
     fn get_diagnostics(this: Gd<Self>) -> Array<VarDictionary> {
+        let program = Self::program(&this);
         let describe = |diagnostic: &luny_script::Diagnostic| {
             vdict! {
                 "severity" => if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+                "code" => diagnostic.code.name(),
+                "path" => &string(program.locate(diagnostic.span).0),
                 "line" => diagnostic.line,
                 "column" => diagnostic.column,
-                "message" => &crate::engine::handles::string(&diagnostic.message),
+                "message" => &string(&diagnostic.message),
             }
         };
-        Self::program(&this).diagnostics().iter().map(describe).collect()
+        program.diagnostics().iter().map(describe).collect()
     }
 }
 
 impl LunyScript {
-    fn from_program(program: Script) -> Gd<Self> {
-        let source = crate::engine::handles::string(program.source());
-        Gd::from_init_fn(|base| Self { source, latest: Some(program), is_in_use: false, base })
+    fn from_program(program: Program) -> Gd<Self> {
+        let this = Self::new_gd();
+        State::of(&this).start_with(program);
+        this
     }
 
     /// The program of the present text, with its diagnostics.
     pub fn program(this: &Gd<Self>) -> Script {
-        this.clone().bind_mut().built()
+        State::of(this).program()
     }
 
-    /// The program that a new behaviour gets.
-    pub(crate) fn program_to_run(this: &Gd<Self>) -> Script {
-        let id = this.instance_id_unchecked();
-        if let Some((_, program)) = LAST_RUN.lock().as_ref().filter(|(last, _)| *last == id) {
-            return program.clone();
+    /// Takes the text of its file again. One in a pack is older than what the editor has sent.
+    pub(crate) fn read_again(this: Gd<Self>) {
+        let path = this.get_path();
+        if let Some(Ok(source)) = live_edit::Stamp::of(&path).map(|_| programs::read(&path)) {
+            Self::set_source(this, string(&source));
         }
-        let mut this = this.clone();
-        let mut this = this.bind_mut();
-        this.is_in_use = true;
-        let program = this.built();
-        // While the resource is bound, so that an edit on another thread cannot come in between.
-        *LAST_RUN.lock() = Some((id, program.clone()));
-        program
     }
 
-    fn built(&mut self) -> Script {
-        let latest = self
-            .latest
-            .take()
-            .unwrap_or_else(|| build(&self.base().get_path().to_string(), &self.source.to_string()));
-        self.latest.insert(latest).clone()
+    /// Builds it again if an import, or in the editor the project's classes, have changed.
+    fn refresh(this: Gd<Self>) {
+        if State::of(&this).refresh() {
+            this.upcast::<Resource>().emit_changed();
+        }
     }
 
+    /// Only gdext's check of the setter's type names it.
     fn store_source(&mut self, source: GString) {
-        self.source = source;
-        LAST_RUN.lock().take();
-        if let Some(old) = self.latest.take().filter(|_| self.is_in_use) {
-            live_edit::announce(old, self.built());
-        }
+        self.state.set_source(source.to_string());
     }
 }

@@ -1,34 +1,99 @@
-//! Names and the calls on them.
+//! A name or a value, and the links after it.
 
-use luny_script::registry::{self, Block, Entry, Kind, Parameter, Typed};
-use luny_script::{Action, Expr, Literal, Name, Span, Task};
-use smallvec::SmallVec;
+use luny_blocks::{SlotOf, Var};
+use luny_core::classes::Global;
+use luny_script::registry::{self, Block};
+use luny_script::{Expr, Span};
 
 use super::{Builder, Built};
-use crate::problems::shortened;
 use crate::syntax::tree::{ExpressionId, Form, Link};
-use crate::vocabulary;
 
-impl Builder<'_> {
-    pub(super) fn chain(&mut self, id: ExpressionId, root: Option<ExpressionId>, links: &[Link]) -> Built {
-        if self.refuse_color_constant(root, links) || self.refuse_list_change(root, links) {
-            return Built::Failed(None);
-        }
+/// One link of a chain, with its arguments evaluated.
+pub(super) struct Call<'a> {
+    pub chain: ExpressionId,
+    pub link: &'a Link,
+    pub name: &'a str,
+    pub arguments: Vec<Built>,
+    /// Where messages about its block point.
+    pub span: Span,
+}
+
+impl Call<'_> {
+    pub fn has_brackets(&self) -> bool {
+        self.link.arguments.is_some()
+    }
+
+    /// Whether a syntax error between its brackets leaves the number of arguments in doubt.
+    pub fn is_broken(&self) -> bool {
+        self.link.arguments.as_ref().is_some_and(|arguments| arguments.is_broken)
+    }
+
+    pub fn name_span(&self) -> Span {
+        self.link.name.unwrap_or(self.link.span)
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn chain(&mut self, id: ExpressionId, root: Option<ExpressionId>, links: &'a [Link]) -> Built {
         let mut receiver = root.map(|root| self.evaluate(root));
-        for link in links {
+        // `mortal.hp` and `JSON.parse_string` are one name.
+        let first = if root.is_none() { self.qualifiers(id, links) } else { 0 };
+        for link in &links[first..] {
             if self.is_over_limit() {
                 return Built::Failed(None);
             }
-            let arguments = self.evaluate_all(link.items());
-            receiver = Some(self.link(id, receiver, link, arguments));
+            let arguments = match self.slot_of_class(receiver.as_ref(), link) {
+                Some(slot) => vec![self.evaluate(link.items()[0]), slot],
+                None => self.evaluate_all(link.items()),
+            };
+            let body = link.body.map(|body| self.evaluate(body));
+            receiver = Some(self.link(id, receiver, &links[..first], link, (arguments, body)));
         }
         self.finish(id, receiver)
+    }
+
+    /// The second argument of `Var.Export("icon", Texture2D)`. Anywhere else a bare class is no value.
+    fn slot_of_class(&mut self, receiver: Option<&Built>, link: &Link) -> Option<Built> {
+        let is_export = link.name_in(self.file.source) == "Export" && receiver?.kind()?.is::<Var>();
+        let ([_, id], true) = (link.items(), is_export) else { return None };
+        let (Form::Chain { root: None, links }, span) = (&self.file.tree[*id].form, self.file.tree[*id].span)
+        else {
+            return None;
+        };
+        let [only @ Link { arguments: None, body: None, .. }] = &links[..] else { return None };
+        let (class, classes) = (only.name_in(self.file.source), self.classes?);
+        let is_own = self.symbols.use_of(self.file.id, *id).symbol.is_some();
+        if is_own
+            || matches!(class, "Node" | "Resource" | "Scene")
+            || classes.global(class) != Some(Global::Class)
+        {
+            return None;
+        }
+        // A project's classes may extend each other in a circle.
+        let mut bases = std::iter::successors(classes.base(class), |class| classes.base(class)).take(256);
+        Some(match bases.find(|base| base == "Node" || base == "Resource").as_deref() {
+            Some("Node") => Built::Block(Block::new(SlotOf::node(class), span), None),
+            Some(_) => Built::Block(Block::new(SlotOf::resource(class), span), None),
+            None => self.fail(
+                span,
+                format!("only a node or a resource can be exported, and `{class}` is neither"),
+                None,
+            ),
+        })
+    }
+
+    /// How many of the first links only say where the next one is found.
+    fn qualifiers(&self, id: ExpressionId, links: &[Link]) -> usize {
+        match self.symbols.use_of(self.file.id, id) {
+            used if used.symbol.is_some() => usize::from(used.is_qualified),
+            _ => self.class_qualifiers(links),
+        }
     }
 
     /// Points messages about the use of a chain at all of it, and not at its last call.
     fn finish(&mut self, id: ExpressionId, built: Option<Built>) -> Built {
         match built {
-            Some(Built::Block(block)) => Built::Block(block.used_at(self.tree[id].span)),
+            Some(Built::Block(block, known)) => Built::Block(block.used_at(self.file.tree[id].span), known),
             failed => {
                 self.lose_names(id);
                 failed.unwrap_or(Built::Failed(None))
@@ -38,128 +103,66 @@ impl Builder<'_> {
 
     fn link(
         &mut self,
-        id: ExpressionId,
+        chain: ExpressionId,
         receiver: Option<Built>,
-        link: &Link,
-        arguments: Vec<Built>,
+        qualifiers: &[Link],
+        link: &'a Link,
+        (arguments, mut body): (Vec<Built>, Option<Built>),
     ) -> Built {
-        let name = link.name_in(self.source);
+        let name = link.name_in(self.file.source);
+        // A long chain is spread over lines, and an error at run time should name the right one.
+        let span = if link.starts_line { link.span } else { self.file.tree[chain].span.to(link.span) };
+        let call = Call { chain, link, name, arguments, span };
         let kind = receiver.as_ref().and_then(Built::kind);
-        let is_own_name = receiver.is_none() && self.scope.get(name).is_some();
+        let symbol = self.symbols.use_of(self.file.id, chain).symbol.filter(|_| receiver.is_none());
         let is_lost = receiver.is_some() && kind.is_none();
-        let entries = if is_own_name || is_lost { &[] } else { registry::find(kind, name) };
+        let is_qualified = receiver.is_none() && !qualifiers.is_empty();
+        let entries =
+            if symbol.is_some() || is_lost || is_qualified { &[] } else { registry::find(kind, name) };
         if !is_lost {
-            self.tell_probe(link, kind, entries);
+            self.tell_probe(&call, receiver.as_ref(), qualifiers, entries);
         }
         if !self.spend(1, link.span) || is_lost || name.is_empty() {
             return Built::Failed(None);
         }
-        if is_own_name {
-            return self.use_name(link);
-        }
-        let Some(entry) = vocabulary::overload(entries, arguments.len()) else {
-            return self.unknown(id, kind, link);
+        let built = match (symbol, receiver) {
+            (Some(symbol), _) => self.own_name(symbol, call),
+            (None, None) if is_qualified => self.class_member(self.text(qualifiers[0].span), call),
+            (None, None) if entries.is_empty() || self.is_constructor(entries, &call) => {
+                self.outer_name(call)
+            }
+            (None, Some(receiver)) if entries.is_empty() && kind.is_some_and(|kind| kind.is::<Expr>()) => {
+                self.member(&receiver, call)
+            }
+            (None, Some(receiver)) if self.may_index_plain_value(&receiver, &call) => {
+                self.item(&receiver, call)
+            }
+            (None, receiver) if entries.is_empty() => self.unknown(receiver.as_ref(), &call),
+            (None, receiver) => self.block_call(entries, receiver, call, &mut body),
         };
-        self.rolls += u32::from(matches!((kind, name), (None, "Random") | (_, "Shuffled")));
-        if !entry.accepts(arguments.len()) {
-            return self.wrong_count(entries, link);
+        match body {
+            Some(body) => self.give_body(built, body, span),
+            None => built,
         }
-        let arguments = self.without_assignments(entry, link, arguments);
-        let arguments = self.with_stand_ins(entry, link, arguments);
-        if matches!(receiver, Some(Built::Failed(_))) || arguments.iter().any(Option::is_none) {
-            return self.check_kinds(entry, &arguments);
-        }
-        let arguments: SmallVec<[Block; 2]> = arguments.into_iter().flatten().collect();
-        // A long chain is spread over lines, and an error at run time should name the right one.
-        let span =
-            if link.starts_line { link.span } else { Span::new(self.tree[id].span.start, link.span.end) };
-        self.accept(entry.apply(receiver.as_ref().and_then(Built::block), &arguments, span), entry.returns)
-    }
-
-    fn use_name(&mut self, link: &Link) -> Built {
-        let name = link.name_in(self.source);
-        let Some(binding) = self.scope.get_mut(name) else { return Built::Failed(None) };
-        let (built, weight, is_random) = (binding.built.clone(), binding.weight, binding.is_random);
-        self.unfinished.remove(&binding.declared_at);
-        if std::mem::replace(&mut binding.is_used, true) && is_random {
-            let message = format!(
-                "`{name}` holds Random and is used more than once, so each use gives another value; \
-                 to keep one, write `var {name} = 0` and assign to it"
-            );
-            self.problems.warning(binding.declared_at, message);
-        }
-        self.rolls += u32::from(is_random);
-        match built {
-            _ if !link.items().is_empty() => {
-                let message = format!(
-                    "`{}` is a name that the script gave with `var`, so it takes no arguments",
-                    shortened(name)
-                );
-                self.fail(link.span, message, None)
-            }
-            Built::Block(block) if self.spend(weight, link.span) => Built::Block(block.named_at(link.span)),
-            _ => Built::Failed(built.kind()),
-        }
-    }
-
-    fn wrong_count(&mut self, entries: &[&'static Entry], link: &Link) -> Built {
-        let kind = Some(entries[0].returns).filter(|kind| entries.iter().all(|entry| entry.returns == *kind));
-        if link.arguments.as_ref().is_some_and(|arguments| arguments.is_broken) {
-            return Built::Failed(kind);
-        }
-        let forms: Vec<String> = entries.iter().map(|entry| format!("`{}`", entry.signature())).collect();
-        let problem = match link.items().len() {
-            0 => "needs arguments".to_owned(),
-            1 => "does not take 1 argument".to_owned(),
-            count => format!("does not take {count} arguments"),
-        };
-        let name = link.name_in(self.source);
-        let takes_actions = kind.is_some_and(|kind| !registry::find(Some(kind), "Do").is_empty());
-        let is_too_many = entries.iter().all(|entry| link.items().len() > entry.params.len());
-        let rest = if takes_actions && is_too_many { ", and put actions in `.Do(…)`" } else { "" };
-        self.fail(link.span, format!("`{name}` {problem}; write it like {}{rest}", forms.join(" or ")), kind)
-    }
-
-    /// Replaces failed values and actions, so that what is around them is still built and checked.
-    fn with_stand_ins(&mut self, entry: &Entry, link: &Link, arguments: Vec<Built>) -> Vec<Option<Block>> {
-        let replace = |(position, argument): (usize, Built)| {
-            if let Built::Block(block) = argument {
-                return Some(block);
-            }
-            let span = self.tree[link.items()[position]].span;
-            let kind = vocabulary::parameter(entry, position)?.kind;
-            self.stand_ins.insert(span);
-            if kind == Action::KIND || kind == Task::KIND {
-                return Some(Block::new(Action::group(()), span));
-            }
-            (kind == Expr::KIND).then(|| Block::new(Expr::new(|_| Ok(Literal::Null.to_value())), span))
-        };
-        arguments.into_iter().enumerate().map(replace).collect()
-    }
-
-    /// Checks the arguments of a call that cannot be made.
-    fn check_kinds(&mut self, entry: &Entry, arguments: &[Option<Block>]) -> Built {
-        for (position, argument) in arguments.iter().enumerate() {
-            let Some((block, param)) = argument.as_ref().zip(vocabulary::parameter(entry, position)) else {
-                continue;
-            };
-            let wanted: &Kind = if param.kind == Name::EXPECTS { Expr::KIND } else { param.kind };
-            if registry::ancestry(block.kind()).all(|kind| kind != wanted) {
-                self.problems.error(block.span(), block.mismatch(param.kind).message);
-            }
-        }
-        Built::Failed(Some(entry.returns))
     }
 
     /// Notes the name that a chain with a mistake may have been meant to declare.
     pub(super) fn lose_names(&mut self, id: ExpressionId) {
-        let Form::Chain { links, .. } = &self.tree[id].form else { return };
-        match links[0].items().first().map(|first| &self.tree[*first].form) {
-            Some(Form::Text(name)) if !self.lost_names.contains(name) => {
-                self.lost_names.insert(name.clone());
+        let Form::Chain { links, .. } = &self.file.tree[id].form else { return };
+        match links[0].items().first().map(|first| &self.file.tree[*first].form) {
+            Some(Form::Text(name)) if !self.losses.names.contains(name) => {
+                self.losses.names.insert(name.clone());
             }
-            Some(Form::Template(_)) => self.is_incomplete = true,
+            Some(Form::Template(_)) => self.losses.is_incomplete = true,
             _ => {}
         }
+    }
+
+    /// The arguments of a call that takes only values.
+    pub(super) fn values(&mut self, call: &mut Call) -> Vec<Expr> {
+        for (id, built) in call.link.items().iter().zip(&mut call.arguments) {
+            self.refuse_assignment(*id, built);
+        }
+        call.arguments.iter().map(|argument| self.value_of(argument)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Luny's words for Godot's.
 
-/// The receiver (empty at the start of a chain, `Expr` for any value), Godot's words in lower case without
+/// The receiver (empty at the start of a chain), Godot's words in lower case without
 /// underscores, and what to write.
 const WORDS: &[(&str, &[&str], &str)] = &[
     ("On", &["physicsprocess", "physicsupdate", "fixedupdate", "physics", "step"], "On.Heartbeat"),
@@ -19,35 +19,12 @@ const WORDS: &[(&str, &[&str], &str)] = &[
     ("Debug", &["print"], "Debug.Log(\"text\")"),
     ("Time", &["deltatime"], "Time.Delta"),
     ("Prefab", &["spawn", "create"], "Prefab.Instantiate(\"Bullet\")"),
-    ("Expr", &["queuefree", "free"], "Self.Destroy()"),
-    ("Expr", &["position"], "Self.Transform.Position"),
-    ("Expr", &["globalposition"], "Self.Transform.GlobalPosition"),
-    ("Expr", &["rotation"], "Self.Transform.Rotation"),
-    ("Expr", &["emitsignal"], "Self.Emit(\"signal\")"),
-    ("Expr", &["isingroup"], "Self.IsIn(\"group\")"),
-    ("Expr", &["size", "len"], "[1, 2].Count"),
-    ("", &["print", "prints", "printdebug"], "Debug.Log(\"text\")"),
-    ("", &["pushwarning"], "Debug.Warn(\"text\")"),
-    ("", &["pusherror", "printerr"], "Debug.Error(\"text\")"),
-    ("", &["queuefree", "free"], "Self.Destroy()"),
     ("", &["this"], "Self"),
+    ("", &["getnode", "getnodeornull"], "Get.Node(\"Arm/Hand\")"),
     ("", &["delta"], "Time.Delta"),
-    ("", &["position"], "Transform.Position"),
-    ("", &["globalposition"], "Transform.GlobalPosition"),
-    ("", &["rotation"], "Transform.Rotation"),
-    ("", &["velocity"], "Physics.Velocity"),
-    ("", &["moveandslide"], "Physics.Move(Input.Direction(\"Move\"), 200)"),
-    ("", &["isonfloor"], "Physics.IsOnFloor"),
-    ("", &["lookat"], "Transform.LookAt(Other)"),
-    ("", &["getnode"], "Get.Node(\"Path\")"),
-    ("", &["getparent"], "Get.Parent()"),
-    ("", &["load", "preload"], "Prefab.Instantiate(\"Bullet\")"),
-    ("", &["emitsignal"], "Self.Emit(\"signal\")"),
-    ("", &["randf", "randfrange"], "Random.Range(0, 1)"),
-    ("", &["randi", "randirange"], "Random.Int(1, 6)"),
-    ("", &["degtorad"], "Math.Deg(90)"),
-    ("", &["pi"], "Math.Pi"),
-    ("", &["str"], "$\"{1}\""),
+    ("", &["preload"], "load(\"res://icon.svg\")"),
+    ("", &["mathf"], "abs(-1)"),
+    ("", &["gd", "console"], "print(\"text\")"),
     ("", &["nil", "none"], "null"),
 ];
 
@@ -59,12 +36,44 @@ pub(super) fn advice(receiver: &str, name: &str) -> Option<String> {
     Some(format!("; in Luny write it like `{form}`"))
 }
 
+/// Godot's name for a member that other languages give a built-in type.
+pub(super) fn member(owner: &str, name: &str) -> Option<&'static str> {
+    Some(match (owner, name) {
+        ("Array", "add" | "push") => "append(item)",
+        ("Array", "remove") => "erase(item)",
+        ("Array", "pop") => "pop_back()",
+        ("Array", "index_of") => "find(item)",
+        ("Array" | "Dictionary", "contains" | "contains_key" | "includes") => "has(item)",
+        ("Array" | "Dictionary", "length" | "len") => "size()",
+        ("Dictionary", "add") => "set(key, value)",
+        ("Dictionary", "remove") => "erase(key)",
+        ("String", "size" | "len") => "length()",
+        ("Vector2" | "Vector3", "magnitude") => "length()",
+        _ => return None,
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    struct InGodot;
+
+    impl crate::Project for InGodot {
+        fn read(&self, _path: &str) -> Result<String, String> {
+            Err(String::new())
+        }
+
+        fn classes(&self) -> Option<&dyn luny_core::classes::ClassDatabase> {
+            Some(&luny_classes::GodotClasses)
+        }
+    }
+
     #[test]
     fn all_advice_builds() {
         for (.., form) in super::WORDS {
-            assert_eq!(crate::report(&crate::build("advice.luny", &format!("var advised = {form}"))), "");
+            assert_eq!(
+                crate::report(&crate::build_in("advice.luny", &format!("var advised = {form}"), &InGodot)),
+                ""
+            );
         }
     }
 }

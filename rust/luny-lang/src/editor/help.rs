@@ -2,8 +2,9 @@ use std::ops::Range;
 
 use luny_script::registry::{Entry, Param};
 
-use crate::builder::{self, CallSite, NameSite, Probe};
-use crate::{slice, vocabulary};
+use super::Draft;
+use crate::builder::{CallSite, Outlined};
+use crate::vocabulary;
 
 /// What a block is, for a tooltip or a call hint.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,31 +17,29 @@ pub struct Help {
     pub doc: String,
 }
 
-/// Help for the block whose name is at `offset`, else for the innermost call around it, else for the script's own name there.
-pub fn help(source: &str, offset: usize) -> Option<Help> {
-    let mut probe = Probe { offset: offset.min(source.len()) as u32, ..Probe::default() };
-    builder::build("", source, Some(&mut probe));
-    let named = probe.name.as_ref().and_then(|name| vocabulary::overload(name.entries, name.arguments));
-    (named.map(|entry| describe(entry, None)))
-        .or_else(|| enclosing(&probe.call?))
-        .or_else(|| own_name(source, &probe.name?))
+/// Help for the innermost call whose brackets hold `offset`.
+pub fn call_hint<'a>(draft: impl Into<Draft<'a>>, offset: usize) -> Option<Help> {
+    let draft = draft.into();
+    enclosing(&draft.probe(offset.min(draft.source.len()) as u32).0.call?)
 }
 
 fn enclosing(call: &CallSite) -> Option<Help> {
-    let entry = vocabulary::overload(call.entries, call.arguments)?;
-    Some(describe(entry, vocabulary::parameter(entry, call.position)))
+    match vocabulary::overload(call.entries, call.arguments) {
+        Some(entry) => Some(describe(entry, vocabulary::parameter(entry, call.position))),
+        None => call.function.as_ref().map(|function| outline(function, call.position)),
+    }
 }
 
-fn own_name(source: &str, site: &NameSite) -> Option<Help> {
-    let (name, kind) = site.own_names.iter().find(|(name, _)| name == slice(source, site.span))?;
-    Some(Help {
-        signature: format!("var {name}"),
-        parameter: None,
-        doc: format!("Names {}.", (*kind)?.description),
-    })
+fn outline(function: &Outlined, position: usize) -> Help {
+    let parameter = function.parameters.get(position).map(|current| {
+        let before: usize = function.parameters[..position].iter().map(|parameter| parameter.len() + 2).sum();
+        let start = function.name.len() + 1 + before;
+        start..start + current.len()
+    });
+    Help { signature: function.signature(), parameter, doc: String::new() }
 }
 
-fn describe(entry: &Entry, param: Option<&Param>) -> Help {
+pub(super) fn describe(entry: &Entry, param: Option<&Param>) -> Help {
     let signature = entry.signature();
     let parameter = param.and_then(|param| {
         let position = entry.params.iter().position(|other| other.name == param.name)?;

@@ -1,9 +1,8 @@
-//! Literals, brackets and call chains.
+//! Call chains and their brackets.
 
 use luny_script::Span;
 use smallvec::SmallVec;
 
-use super::literal;
 use super::parser::Parser;
 use super::token::TokenKind;
 use super::tree::{Arguments, ExpressionId, Form, Link};
@@ -14,6 +13,9 @@ impl Parser<'_> {
         let mut links = Vec::new();
         let mut root = None;
         if self.kind() == TokenKind::Name {
+            if let Some(mistake) = self.foreign_value() {
+                return mistake;
+            }
             self.advance();
             links.push(self.call(start, false));
         } else {
@@ -62,32 +64,49 @@ impl Parser<'_> {
     fn call(&mut self, name: Span, starts_line: bool) -> Link {
         let has_arguments = self.kind() == TokenKind::OpenParen && !self.is_past_line();
         let arguments = has_arguments.then(|| self.arguments());
-        Link { name: Some(name), arguments, span: self.since(name), starts_line }
+        let span = self.since(name);
+        let has_body =
+            self.kind() == TokenKind::OpenBrace && self.token().indent.is_none() && !self.is_in_head;
+        Link { name: Some(name), arguments, body: has_body.then(|| self.body()), span, starts_line }
     }
 
     fn index(&mut self) -> Link {
         let arguments = self.arguments();
-        Link { name: None, span: arguments.span, arguments: Some(arguments), starts_line: false }
+        Link { name: None, span: arguments.span, arguments: Some(arguments), body: None, starts_line: false }
     }
 
-    /// What stands between the bracket here and its partner.
-    fn arguments(&mut self) -> Arguments {
+    /// The values between the bracket here and its partner.
+    pub fn arguments(&mut self) -> Arguments {
+        let mut items = SmallVec::new();
+        let arguments = self.bracketed(|parser| {
+            let is_declaration = parser.kind() == TokenKind::Var
+                || parser.is_at_word("let") && parser.ahead(1).kind == TokenKind::Name;
+            let is_named = parser.kind() == TokenKind::Name
+                && parser.ahead(1).kind == TokenKind::Colon
+                && parser.opener.is_some_and(|opener| parser.tokens[opener].kind == TokenKind::OpenParen);
+            if is_named {
+                parser.advance();
+                parser.refuse_colon();
+                parser.advance();
+            }
+            items.push(if is_declaration { parser.misplaced_variable() } else { parser.expression() });
+        });
+        Arguments { items, ..arguments }
+    }
+
+    /// Has `item` read each of the things between the bracket here and its partner.
+    pub fn bracketed(&mut self, mut item: impl FnMut(&mut Self)) -> Arguments {
         let (opener, mistakes) = (self.at, self.mistakes);
-        let outer = self.opener.replace(opener);
-        let start = self.advance();
-        let (mut items, mut commas) = (SmallVec::new(), SmallVec::new());
+        let outer = (self.opener.replace(opener), std::mem::take(&mut self.is_in_head));
+        let (start, mut commas) = (self.advance(), SmallVec::new());
         while !self.is_at_end_of_arguments() {
-            items.push(if self.kind() == TokenKind::Var {
-                self.misplaced_variable()
-            } else {
-                self.expression()
-            });
+            item(self);
             commas.extend((self.kind() == TokenKind::Comma).then_some(self.token().span.start));
             self.separator();
         }
-        let inside_end = self.token().span.start;
+        let (inside_end, items) = (self.token().span.start, SmallVec::new());
         self.close(opener);
-        self.opener = outer;
+        (self.opener, self.is_in_head) = outer;
         Arguments { items, span: self.since(start), commas, inside_end, is_broken: self.mistakes > mistakes }
     }
 
@@ -95,7 +114,10 @@ impl Parser<'_> {
         let keyword = self.token().span;
         self.error(
             keyword,
-            "`var` belongs at the top level of the script; declare it there, and here only assign to it",
+            match self.kind() {
+                TokenKind::Var => "`var` belongs at the top level of the script; declare it there, and here only assign to it",
+                _ => "`let` belongs in a body; write the actions between `{` and `}`, as in `On.Update { let x = 1 }`",
+            },
         );
         self.advance();
         if self.kind() == TokenKind::Name {
@@ -125,6 +147,11 @@ impl Parser<'_> {
                 self.error(self.token().span, "between brackets, separate with `,` and not with `;`");
                 self.advance();
             }
+            TokenKind::Colon => {
+                self.refuse_colon();
+                self.skip_item();
+                self.eat(TokenKind::Comma);
+            }
             _ => {
                 self.expected("a comma or a closing bracket");
                 self.skip_item();
@@ -139,81 +166,16 @@ impl Parser<'_> {
             return;
         }
         let opening = self.tokens[opener];
-        let (open, close) = if opening.kind == TokenKind::OpenParen { ('(', ')') } else { ('[', ']') };
+        let (open, close) = match opening.kind {
+            TokenKind::OpenParen => ('(', ')'),
+            TokenKind::OpenBrace => ('{', '}'),
+            _ => ('[', ']'),
+        };
         if self.kind().is_closer() && !self.is_at_closer() {
             self.expected(&format!("`{close}`"));
             self.advance();
         } else {
             self.error(opening.span, format!("this `{open}` has no closing `{close}`"));
         }
-    }
-
-    fn primary(&mut self) -> ExpressionId {
-        match self.kind() {
-            TokenKind::OpenParen => self.group(),
-            TokenKind::OpenSquare => {
-                let Arguments { items, span, .. } = self.arguments();
-                self.add(Form::List(items.into_vec()), span)
-            }
-            TokenKind::TemplateOpen => self.template(),
-            _ => self.literal(),
-        }
-    }
-
-    /// The one expression in parentheses or in the hole of a template.
-    fn group(&mut self) -> ExpressionId {
-        let Arguments { items, span, is_broken, .. } = self.arguments();
-        match items[..] {
-            [only] => return only,
-            _ if is_broken => {}
-            [] => self.problems.error(span, "expected a value between these brackets"),
-            _ => self
-                .problems
-                .error(span, "expected one value here; a vector is `Vector2(x, y)`, a list `[a, b]`"),
-        }
-        self.add(Form::Mistake, span)
-    }
-
-    fn template(&mut self) -> ExpressionId {
-        let start = self.advance();
-        let mut parts = Vec::new();
-        loop {
-            match self.kind() {
-                TokenKind::HoleOpen => parts.push(self.group()),
-                TokenKind::TemplateText => parts.push(self.literal()),
-                _ => break,
-            }
-        }
-        let is_cut = self.token().is_cut;
-        self.advance();
-        self.add(if is_cut { Form::Mistake } else { Form::Template(parts) }, start)
-    }
-
-    fn literal(&mut self) -> ExpressionId {
-        let token = self.token();
-        let form = match token.kind {
-            TokenKind::Null => Form::Null,
-            TokenKind::True => Form::Bool(true),
-            TokenKind::False => Form::Bool(false),
-            TokenKind::Number => literal::number(self.text()).map(Form::Number).unwrap_or_else(|message| {
-                self.problems.error(token.span, message);
-                Form::Mistake
-            }),
-            TokenKind::String if !token.is_cut => {
-                let inside = Span::new(token.span.start + 1, token.span.end - 1);
-                Form::Text(literal::text(self.source, inside, false, self.problems))
-            }
-            TokenKind::TemplateText => {
-                Form::Text(literal::text(self.source, token.span, true, self.problems))
-            }
-            TokenKind::String | TokenKind::Unknown => {
-                self.troubled = Some(self.at + 1);
-                self.mistakes += 1;
-                Form::Mistake
-            }
-            _ => return self.missing_value(),
-        };
-        self.advance();
-        self.add(form, token.span)
     }
 }

@@ -36,17 +36,6 @@ pub(crate) fn is_double_quote(character: char) -> bool {
 pub(crate) fn explain(character: char) -> (String, TokenKind) {
     let code = u32::from(character);
     let plain = match character {
-        '&' => return ("`&` is not an operator; write `&&` or `and`".into(), TokenKind::And),
-        '|' => return ("`|` is not an operator; write `||` or `or`".into(), TokenKind::Or),
-        '^' => return ("`^` is not an operator; for a power write `Math.Pow(a, b)`".into(), TokenKind::Star),
-        '@' => {
-            let message = "there are no annotations; an inspector property is `Var.Export(\"speed\", 200)`";
-            return (message.into(), TokenKind::Unknown);
-        }
-        '$' => {
-            let message = "`$` only starts a string, as in `$\"hp: {hp}\"`; a node is `Get.Node(\"Path\")`";
-            return (message.into(), TokenKind::Unknown);
-        }
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
         '×' => Some('*'),
         '÷' => Some('/'),

@@ -1,32 +1,54 @@
 //! Operators, by precedence. These functions recurse, so they leave messages to others and keep their frames small.
 
-use luny_script::{BinaryOp, Span};
+use luny_script::{Arithmetic, BinaryOp, Bitwise, Comparison, Span, UnaryOp};
 
 use super::parser::Parser;
 use super::token::TokenKind;
 use super::tree::{ExpressionId, Form};
 
+const IN: u8 = 5;
+const IS: u8 = 6;
+/// Binds tighter than any operator between two values.
+const UNARY: u8 = 13;
+
 fn binary(kind: TokenKind) -> Option<(BinaryOp, u8)> {
     Some(match kind {
         TokenKind::Or => (BinaryOp::Or, 1),
         TokenKind::And => (BinaryOp::And, 2),
-        TokenKind::Equal => (BinaryOp::Equal, 3),
-        TokenKind::NotEqual => (BinaryOp::NotEqual, 3),
-        TokenKind::Less => (BinaryOp::Less, 4),
-        TokenKind::LessOrEqual => (BinaryOp::LessOrEqual, 4),
-        TokenKind::Greater => (BinaryOp::Greater, 4),
-        TokenKind::GreaterOrEqual => (BinaryOp::GreaterOrEqual, 4),
-        TokenKind::Plus => (BinaryOp::Add, 5),
-        TokenKind::Minus => (BinaryOp::Subtract, 5),
-        TokenKind::Star => (BinaryOp::Multiply, 6),
-        TokenKind::Slash => (BinaryOp::Divide, 6),
-        TokenKind::Percent => (BinaryOp::Remainder, 6),
+        TokenKind::Equal => (Comparison::Equal.into(), 3),
+        TokenKind::NotEqual => (Comparison::NotEqual.into(), 3),
+        TokenKind::Less => (Comparison::Less.into(), 4),
+        TokenKind::LessOrEqual => (Comparison::LessOrEqual.into(), 4),
+        TokenKind::Greater => (Comparison::Greater.into(), 4),
+        TokenKind::GreaterOrEqual => (Comparison::GreaterOrEqual.into(), 4),
+        TokenKind::Bar => (BinaryOp::Bitwise(Bitwise::Or), 7),
+        TokenKind::Caret => (BinaryOp::Bitwise(Bitwise::Xor), 8),
+        TokenKind::Ampersand => (BinaryOp::Bitwise(Bitwise::And), 9),
+        TokenKind::ShiftLeft => (BinaryOp::Bitwise(Bitwise::ShiftLeft), 10),
+        TokenKind::ShiftRight => (BinaryOp::Bitwise(Bitwise::ShiftRight), 10),
+        TokenKind::Plus => (Arithmetic::Add.into(), 11),
+        TokenKind::Minus => (Arithmetic::Subtract.into(), 11),
+        TokenKind::Star => (Arithmetic::Multiply.into(), 12),
+        TokenKind::Slash => (Arithmetic::Divide.into(), 12),
+        TokenKind::Percent => (Arithmetic::Remainder.into(), 12),
         _ => return None,
     })
 }
 
-/// Binds tighter than any operator between two values.
-const UNARY: u8 = 7;
+/// For `=` and its compound forms, the operator that each applies first.
+pub(super) fn assignment(kind: TokenKind) -> Option<Option<BinaryOp>> {
+    Some(Some(match kind {
+        TokenKind::Assign => return Some(None),
+        TokenKind::PlusAssign => Arithmetic::Add.into(),
+        TokenKind::MinusAssign => Arithmetic::Subtract.into(),
+        TokenKind::StarAssign => Arithmetic::Multiply.into(),
+        TokenKind::SlashAssign => Arithmetic::Divide.into(),
+        TokenKind::PercentAssign => Arithmetic::Remainder.into(),
+        TokenKind::BarAssign => BinaryOp::Bitwise(Bitwise::Or),
+        TokenKind::AmpersandAssign => BinaryOp::Bitwise(Bitwise::And),
+        _ => return None,
+    }))
+}
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> ExpressionId {
@@ -38,17 +60,24 @@ impl Parser<'_> {
         if !self.descend() {
             return self.add(Form::Mistake, start);
         }
-        let mut left = match self.kind() {
-            TokenKind::Minus | TokenKind::Plus | TokenKind::Not => self.unary(),
+        let is_negated = self.kind() == TokenKind::Not;
+        let first = match self.kind() {
+            TokenKind::Minus | TokenKind::Plus | TokenKind::Not | TokenKind::Tilde => self.unary(),
             _ => self.chain(),
         };
-        while let Some((operator, level)) = binary(self.kind()) {
-            if level < lowest || self.is_past_line() || self.refuse_step() {
-                break;
-            }
-            self.advance();
-            let right = self.operators_from(level + 1);
-            left = self.add(Form::Binary(operator, left, right), start);
+        let mut left = first;
+        while !self.is_past_line() {
+            left = match binary(self.kind()) {
+                Some((operator, level)) if level >= lowest && !self.refuse_doubled() => {
+                    self.advance();
+                    let right = self.operators_from(level + 1);
+                    self.add(Form::Binary(operator, left, right), start)
+                }
+                None if self.test_level().is_some_and(|level| level >= lowest) => {
+                    self.test(left, start, is_negated && left == first)
+                }
+                _ => break,
+            };
         }
         if lowest == 0 && !self.is_past_line() {
             left = self.choice_or_assignment(left);
@@ -57,13 +86,51 @@ impl Parser<'_> {
         left
     }
 
+    /// The precedence of the `is`, `in` or `not in` that stands here.
+    fn test_level(&self) -> Option<u8> {
+        match self.kind() {
+            TokenKind::In => Some(IN),
+            TokenKind::Not if self.ahead(1).kind == TokenKind::In => Some(IN),
+            _ => self.is_at_word("is").then_some(IS),
+        }
+    }
+
+    #[inline(never)]
+    fn test(&mut self, value: ExpressionId, start: Span, follows_not: bool) -> ExpressionId {
+        let mut is_negated = self.eat(TokenKind::Not);
+        let is_in = self.kind() == TokenKind::In;
+        if follows_not {
+            let form = if is_in { "not (item in list)" } else { "not (x is Type)" };
+            self.error(
+                start.to(self.token().span),
+                format!("this negates only the first value; write `{form}`"),
+            );
+        }
+        self.advance();
+        let form = if is_in {
+            Form::In(value, self.operators_from(IN + 1))
+        } else {
+            is_negated = self.eat(TokenKind::Not);
+            self.type_name().map_or(Form::Mistake, |type_name| Form::Is { value, type_name })
+        };
+        let test = self.add(if follows_not { Form::Mistake } else { form }, start);
+        if is_negated { self.add(Form::Unary(UnaryOp::Not, test), start) } else { test }
+    }
+
     fn unary(&mut self) -> ExpressionId {
         let kind = self.kind();
         let start = self.advance();
+        let is_step = kind == TokenKind::Plus && self.kind() == kind && self.is_attached();
+        if is_step {
+            self.error(start.to(self.token().span), "`++` is not an operator; write `+= 1` after the name");
+            self.advance();
+        }
         let operand = self.operators_from(UNARY);
         match kind {
-            TokenKind::Minus => self.add(Form::Negate(operand), start),
-            TokenKind::Not => self.add(Form::Not(operand), start),
+            _ if is_step => self.add(Form::Mistake, start),
+            TokenKind::Minus => self.add(Form::Unary(UnaryOp::Negate, operand), start),
+            TokenKind::Not => self.add(Form::Unary(UnaryOp::Not, operand), start),
+            TokenKind::Tilde => self.add(Form::Unary(UnaryOp::Invert, operand), start),
             _ => self.leading_plus(operand, start),
         }
     }
@@ -80,17 +147,19 @@ impl Parser<'_> {
     fn choice_or_assignment(&mut self, left: ExpressionId) -> ExpressionId {
         let start = self.tree[left].span;
         let operator = match self.kind() {
-            TokenKind::Question => return self.choice(left),
-            TokenKind::Name if self.text() == "if" && self.token().indent.is_none() => {
-                return self.foreign_choice(start);
+            TokenKind::Question if matches!(self.ahead(1).kind, TokenKind::Question | TokenKind::Dot) => {
+                return self.foreign_operator(start);
             }
-            TokenKind::Assign => None,
-            TokenKind::PlusAssign => Some(BinaryOp::Add),
-            TokenKind::MinusAssign => Some(BinaryOp::Subtract),
-            TokenKind::StarAssign => Some(BinaryOp::Multiply),
-            TokenKind::SlashAssign => Some(BinaryOp::Divide),
-            _ => return left,
+            TokenKind::Question => return self.choice(left),
+            TokenKind::Name if matches!(self.text(), "if" | "as") && self.token().indent.is_none() => {
+                return self.foreign_operator(start);
+            }
+            TokenKind::Assign if self.ahead(1).kind == TokenKind::Greater => {
+                return self.foreign_operator(start);
+            }
+            kind => assignment(kind),
         };
+        let Some(operator) = operator else { return left };
         self.advance();
         let value = self.expression();
         self.add(Form::Assign { operator, target: left, value }, start)
@@ -108,16 +177,38 @@ impl Parser<'_> {
         self.add(Form::Choice { condition, then, otherwise }, start)
     }
 
-    /// Reports and passes the rest of GDScript's `a if condition else b`.
-    fn foreign_choice(&mut self, start: Span) -> ExpressionId {
-        self.error(self.token().span, "there is no `a if condition else b`; write `condition ? a : b`");
+    /// Reports and passes the rest of `a if condition else b`, `a as Type`, `a ?? b`, `a?.b` or `a => b`.
+    fn foreign_operator(&mut self, start: Span) -> ExpressionId {
+        let message = match self.text() {
+            "if" => "there is no `a if condition else b`; write `condition ? a : b`".to_owned(),
+            "?" if self.ahead(1).kind == TokenKind::Dot => {
+                "there is no `?.`; write `.`, since a member of null is null".to_owned()
+            }
+            "?" => "there is no `??`; write `a != null ? a : b`".to_owned(),
+            "as" => {
+                "there is no cast, and none is needed; to test a value's type, write `x is Type`".to_owned()
+            }
+            _ => Self::no_lambdas(),
+        };
+        self.error(self.token().span, message);
         self.skip_item();
+        self.tree
+            .expressions
+            .iter_mut()
+            .rev()
+            .take_while(|it| it.span.start >= start.start)
+            .for_each(|it| it.form = Form::Mistake);
         self.add(Form::Mistake, start)
     }
 
-    /// Reports and passes the `++` of `hp++`, and likewise `--`.
-    fn refuse_step(&mut self) -> bool {
+    /// Reports and passes the `++` of `hp++`, and likewise `--` and `**`.
+    fn refuse_doubled(&mut self) -> bool {
         let (first, second, after) = (self.token(), self.ahead(1), self.ahead(2));
+        if (first.kind, second.kind) == (TokenKind::Star, TokenKind::Star) {
+            self.advance();
+            self.error(first.span.to(second.span), "`**` is not an operator; write `pow(a, b)`");
+            return false;
+        }
         let is_step = matches!(first.kind, TokenKind::Plus | TokenKind::Minus)
             && (second.kind, second.span.start) == (first.kind, first.span.end)
             && (after.indent.is_some()

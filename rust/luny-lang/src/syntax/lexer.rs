@@ -1,15 +1,26 @@
 //! Text to tokens. Every character that is not blank ends up in a token.
 
 use logos::Logos;
+use luny_script::{FileId, Span};
 
 use super::characters::{self, is_blank, is_line_break, is_name_part};
 use super::token::{KEYWORDS, Token, TokenKind};
 use crate::problems::Problems;
-use crate::span;
 
-pub(crate) fn lex(source: &str, problems: &mut Problems) -> Vec<Token> {
+const TRIPLE_QUOTE: &str = "\"\"\"";
+
+pub(crate) fn lex(file: FileId, source: &str, problems: &mut Problems) -> Vec<Token> {
     let tokens = Vec::with_capacity(source.len() / 3);
-    let mut lexer = Lexer { source, at: 0, tokens, problems, indent: Some(0), templates: Vec::new() };
+    let mut lexer = Lexer {
+        file,
+        source,
+        at: 0,
+        tokens,
+        problems,
+        indent: Some(0),
+        templates: Vec::new(),
+        braces: Vec::new(),
+    };
     lexer.skip_blanks(true);
     while lexer.at < source.len() {
         lexer.token();
@@ -22,6 +33,7 @@ pub(crate) fn lex(source: &str, problems: &mut Problems) -> Vec<Token> {
 }
 
 struct Lexer<'a> {
+    file: FileId,
     source: &'a str,
     at: usize,
     tokens: Vec<Token>,
@@ -29,11 +41,17 @@ struct Lexer<'a> {
     indent: Option<u32>,
     /// The quote and the start of each `$"…"` in one of whose holes the lexer is.
     templates: Vec<(char, usize)>,
+    /// For each `{` that is open in a hole, how many of those there were.
+    braces: Vec<usize>,
 }
 
 impl<'a> Lexer<'a> {
     fn rest(&self) -> &'a str {
         &self.source[self.at..]
+    }
+
+    fn since(&self, start: usize) -> Span {
+        Span { file: self.file, ..crate::span(start, self.at) }
     }
 
     fn eat_while(&mut self, mut accepts: impl FnMut(char) -> bool) {
@@ -43,20 +61,15 @@ impl<'a> Lexer<'a> {
 
     fn push(&mut self, kind: TokenKind, start: usize) {
         let indent = if kind.is_comment() { None } else { self.indent.take() };
-        self.tokens.push(Token { kind, span: span(start, self.at), indent, is_cut: false });
+        self.tokens.push(Token { kind, span: self.since(start), indent, is_cut: false });
     }
 
     fn push_cut(&mut self, kind: TokenKind, start: usize) {
-        self.tokens.push(Token {
-            kind,
-            span: span(start, self.at),
-            indent: self.indent.take(),
-            is_cut: true,
-        });
+        self.tokens.push(Token { kind, span: self.since(start), indent: self.indent.take(), is_cut: true });
     }
 
     fn error(&mut self, start: usize, message: impl Into<String>) {
-        self.problems.error(span(start, self.at), message);
+        self.problems.error(self.since(start), message);
     }
 
     fn skip_blanks(&mut self, mut is_indenting: bool) {
@@ -85,6 +98,14 @@ impl<'a> Lexer<'a> {
                 self.templates.push((char::from(self.source.as_bytes()[start + 1]), start));
                 self.template_text();
             }
+            TokenKind::OpenBrace if !self.templates.is_empty() => {
+                self.braces.push(self.templates.len());
+                self.push(kind, start);
+            }
+            TokenKind::CloseBrace if self.braces.last() == Some(&self.templates.len()) => {
+                self.braces.pop();
+                self.push(kind, start);
+            }
             TokenKind::CloseBrace if !self.templates.is_empty() => {
                 self.push(TokenKind::HoleClose, start);
                 self.template_text();
@@ -101,6 +122,9 @@ impl<'a> Lexer<'a> {
     fn name(&mut self, start: usize) {
         self.eat_while(is_name_part);
         let text = &self.source[start..self.at];
+        if text == "r" && self.rest().starts_with(['"', '\'']) {
+            return self.raw_string(start);
+        }
         let keyword = KEYWORDS.iter().find(|(word, _)| *word == text);
         self.push(keyword.map_or(TokenKind::Name, |(_, kind)| *kind), start);
     }
@@ -109,7 +133,8 @@ impl<'a> Lexer<'a> {
     fn number(&mut self, start: usize) {
         self.eat_while(is_name_part);
         while let [mark @ (b'.' | b'+' | b'-'), b'0'..=b'9', ..] = self.rest().as_bytes() {
-            if *mark != b'.' && !self.source[..self.at].ends_with(['e', 'E']) {
+            let so_far = &self.source[start..self.at];
+            if *mark != b'.' && (!so_far.ends_with(['e', 'E']) || so_far.starts_with("0x")) {
                 break;
             }
             self.at += 1;
@@ -129,8 +154,28 @@ impl<'a> Lexer<'a> {
         self.rest().chars().next().filter(|character| !is_line_break(*character))
     }
 
+    /// Reports and passes `r"\d+"`.
+    fn raw_string(&mut self, start: usize) {
+        let quote = char::from(self.rest().as_bytes()[0]);
+        self.at += 1;
+        self.at += usize::from(self.text_until(|character| character == quote).is_some());
+        self.error(start, "there are no raw strings; leave out the `r`, and write each `\\` as `\\\\`");
+        self.push(TokenKind::Unknown, start);
+    }
+
     fn string(&mut self, start: usize) {
         let quote = char::from(self.source.as_bytes()[start]);
+        if let Some(inside) =
+            self.source[start..].strip_prefix(TRIPLE_QUOTE).filter(|_| self.templates.is_empty())
+        {
+            self.at = start + TRIPLE_QUOTE.len();
+            self.error(
+                start,
+                "a string has one quote at each end, and stays on its line; write a line break as `\\n`",
+            );
+            self.at += inside.find(TRIPLE_QUOTE).map_or(0, |length| length + TRIPLE_QUOTE.len());
+            return self.push(TokenKind::Unknown, start);
+        }
         if self.text_until(|character| character == quote).is_some() {
             self.at += 1;
             return self.push(TokenKind::String, start);
@@ -178,6 +223,7 @@ impl<'a> Lexer<'a> {
         if let Some(&(_, opening)) = self.templates.first() {
             self.error(opening, "a `{` in this string has no `}`; for the character itself write `{{`");
         }
+        self.braces.clear();
         while self.templates.pop().is_some() {
             self.push_cut(TokenKind::HoleClose, self.at);
             self.push_cut(TokenKind::TemplateClose, self.at);
@@ -218,10 +264,12 @@ impl<'a> Lexer<'a> {
                 None => self.push_cut(TokenKind::Unknown, start),
             };
         }
-        let (message, meant) = characters::explain(character);
-        if matches!(character, '@' | '$') {
+        if character == '@' {
             self.eat_while(is_name_part);
+            self.error(start, super::habits::annotation(&self.source[start + 1..self.at]));
+            return self.push(TokenKind::Unknown, start);
         }
+        let (message, meant) = characters::explain(character);
         self.error(start, message);
         self.push(meant, start);
     }

@@ -6,6 +6,14 @@ use crate::problems::Problems;
 use crate::span;
 
 pub(super) fn number(text: &str) -> Result<f64, String> {
+    let based = [("0x", 16), ("0b", 2)].into_iter().find_map(|(prefix, radix)| {
+        u64::from_str_radix(&text.strip_prefix(prefix)?.replace('_', ""), radix).ok()
+    });
+    match based {
+        Some(number) if number > 1 << 53 => return Err("this number is too large to be exact".into()),
+        Some(number) => return Ok(number as f64),
+        None => {}
+    }
     let digits = text.strip_suffix(['f', 'F']).unwrap_or(text);
     match digits.parse().or_else(|_| digits.replace('_', "").parse::<f64>()) {
         Ok(number) if number.is_finite() => Ok(number),
@@ -18,7 +26,7 @@ pub(super) fn number(text: &str) -> Result<f64, String> {
 }
 
 /// The characters that the inside of a string stands for. In a template, doubled braces are single ones.
-pub(super) fn text(source: &str, inside: Span, is_template: bool, problems: &mut Problems) -> String {
+pub(crate) fn text(source: &str, inside: Span, is_template: bool, problems: &mut Problems) -> String {
     let written = crate::slice(source, inside);
     let mut text = String::with_capacity(written.len());
     let mut characters = written.char_indices().peekable();
@@ -52,7 +60,7 @@ pub(super) fn text(source: &str, inside: Span, is_template: bool, problems: &mut
                 let start = inside.start as usize;
                 let known = r#"a string knows \n, \t, \r, \", \', \u00e9, and \\ for a backslash"#;
                 problems.error(
-                    span(start + at, start + end),
+                    Span { file: inside.file, ..span(start + at, start + end) },
                     format!("`{}` means nothing; {known}", &written[at..end]),
                 );
             }

@@ -18,6 +18,8 @@ pub(super) struct Parser<'a> {
     pub depth: u32,
     /// The innermost bracket that is open in this statement.
     pub opener: Option<usize>,
+    /// Whether a `{` here would start the body of an `if`, a `while` or a `for`.
+    pub is_in_head: bool,
     /// The token that the last error was about. A second error there would only follow from the first.
     pub troubled: Option<usize>,
     /// Counts the mistakes met, reported or not.
@@ -61,10 +63,20 @@ impl<'a> Parser<'a> {
         is_there
     }
 
+    /// Whether the token is this name.
+    pub fn is_at_word(&self, word: &str) -> bool {
+        self.kind() == TokenKind::Name && self.text() == word
+    }
+
+    /// Whether the token follows the one before it with no blank between.
+    pub fn is_attached(&self) -> bool {
+        self.gap().end == self.token().span.start
+    }
+
     /// The span from `start` to the end of the last token taken.
     pub fn since(&self, start: Span) -> Span {
         let end = self.at.checked_sub(1).map_or(0, |last| self.tokens[last].span.end);
-        Span::new(start.start.min(end), end)
+        Span { start: start.start.min(end), end, ..start }
     }
 
     /// The empty span after the last token taken.

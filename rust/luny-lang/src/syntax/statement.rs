@@ -1,39 +1,31 @@
+//! Statements, and those that declare something.
+
 use luny_script::Span;
 
+use super::literal;
 use super::parser::Parser;
 use super::token::TokenKind;
-use super::tree::{Form, Statement};
+use super::tree::{Form, Function, Parameter, Statement};
 
-/// What to write in place of a statement of GDScript or C.
-fn advice(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "if" | "elif" | "else" => "write `If(condition).Then(…).Else(…)`",
-        "while" => "write `While(condition).Do(…)`",
-        "func" | "void" | "fn" | "def" | "function" => {
-            "handle an event, as in `On.Update(…)`, or name actions with `var jump = Do(…)`"
-        }
-        "extends" | "class_name" | "class" => {
-            "a script belongs to a LunyBehaviour and acts on that node's parent"
-        }
-        "const" => "write `var max = 5`",
-        "let" | "int" | "float" | "Var" | "VAR" => "write `var`, in lower case",
-        "For" | "FOR" | "foreach" => "write `for`, in lower case",
-        "signal" => "write `Signal.Define(\"name\")`",
-        "await" => "wait in a coroutine, as in `Coroutine(\"intro\").Run(Wait(1).Seconds(), …)`",
-        _ => return None,
-    })
+/// Where a statement stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Level {
+    File,
+    /// In a `for` at the top level.
+    Repeated,
+    Body,
 }
 
 impl Parser<'_> {
     /// Statements up to the end of the file or a closing brace.
-    pub fn statements(&mut self) -> Vec<Statement> {
+    pub fn statements(&mut self, level: Level) -> Vec<Statement> {
         let mut statements = Vec::new();
         while !self.is_at_closer() {
             if self.eat(TokenKind::Semicolon) {
                 continue;
             }
             let start = self.at;
-            statements.extend(self.statement());
+            statements.extend(self.statement(level));
             if self.at == start {
                 self.skip();
                 self.skip_item();
@@ -43,73 +35,117 @@ impl Parser<'_> {
         statements
     }
 
+    pub fn is_at_end_of_statement(&self) -> bool {
+        self.is_at_closer() || self.kind() == TokenKind::Semicolon || self.token().indent.is_some()
+    }
+
     fn end_statement(&mut self) {
-        if self.is_at_closer() || self.kind() == TokenKind::Semicolon || self.token().indent.is_some() {
-            return;
-        }
-        if self.kind().is_closer() {
-            self.error(self.token().span, format!("this `{}` closes nothing", self.text()));
-        } else {
-            self.expected("the end of the statement");
+        match self.kind() {
+            _ if self.is_at_end_of_statement() => return,
+            TokenKind::Comma => {
+                self.error(
+                    self.token().span,
+                    "a statement ends at `;` or at the end of its line, and not at `,`",
+                );
+                self.advance();
+                return;
+            }
+            kind if kind.is_closer() => self.refuse_closer(),
+            _ => self.expected("the end of the statement"),
         }
         self.skip_item();
     }
 
-    fn statement(&mut self) -> Option<Statement> {
+    fn refuse_closer(&mut self) {
+        self.error(self.token().span, format!("this `{}` closes nothing", self.text()));
+    }
+
+    fn statement(&mut self, level: Level) -> Option<Statement> {
         if self.kind() == TokenKind::Unknown {
             // As in `@export var speed = 5`, whose variable is still wanted.
             self.advance();
+            if self.kind() == TokenKind::OpenParen {
+                self.skip();
+            }
             if self.kind() != TokenKind::Var {
                 self.skip_item();
                 return None;
             }
         }
         match self.kind() {
-            TokenKind::Var => self.variable(),
-            TokenKind::For => self.repetition(),
-            TokenKind::Name if self.is_at_foreign_statement() => self.foreign_statement(),
+            TokenKind::Var if level == Level::Body => {
+                self.error(self.token().span, "in a body, write `let`; `var` belongs at the top level");
+                self.variable(true)
+            }
+            TokenKind::Var => self.variable(false),
+            TokenKind::For => self.repetition(level),
+            TokenKind::Name if self.is_at_declaration() => self.declaration(level),
+            TokenKind::Name if self.is_at_flow(level) => self.flow(),
+            TokenKind::Name if self.is_at_foreign_statement() => self.foreign_statement(level),
             kind if kind.is_closer() => {
-                self.error(self.token().span, format!("this `{}` closes nothing", self.text()));
+                self.refuse_closer();
                 None
             }
             _ => Some(Statement::Expression(self.expression())),
         }
     }
 
-    fn is_at_foreign_statement(&self) -> bool {
+    fn is_at_declaration(&self) -> bool {
         let next = self.ahead(1);
-        let goes_on = match next.kind {
-            TokenKind::Name | TokenKind::Not | TokenKind::True | TokenKind::Colon | TokenKind::OpenBrace => {
-                true
-            }
-            TokenKind::OpenParen => matches!(self.text(), "if" | "while" | "elif"),
+        let starts_form = match self.text() {
+            "let" | "func" | "task" | "class_name" => next.kind == TokenKind::Name,
+            "extends" => matches!(next.kind, TokenKind::Name | TokenKind::String),
+            "import" => next.kind == TokenKind::String,
             _ => false,
         };
-        goes_on && next.indent.is_none() && advice(self.text()).is_some()
+        starts_form && next.indent.is_none()
     }
 
-    fn foreign_statement(&mut self) -> Option<Statement> {
+    fn declaration(&mut self, level: Level) -> Option<Statement> {
         let word = self.text();
-        self.error(self.token().span, format!("`{word}` starts no statement; {}", advice(word)?));
-        match (self.ahead(1).kind, self.ahead(2).kind) {
-            (TokenKind::Name, TokenKind::Assign) => return self.variable(),
-            (TokenKind::Name, TokenKind::In) if word.eq_ignore_ascii_case("for") => return self.repetition(),
-            _ => {}
+        if word == "let" {
+            return self.variable(true);
+        } else if level != Level::File {
+            self.error(
+                self.token().span,
+                format!("`{word}` belongs at the top level of the file, outside any braces"),
+            );
+            self.skip_with_body();
+            return None;
         }
-        self.skip_with_body();
-        None
+        let keyword = self.advance();
+        match word {
+            "import" => self.import(keyword),
+            "extends" if self.kind() == TokenKind::String => {
+                self.error(
+                    self.token().span,
+                    "a script cannot extend another; write `import` in place of `extends`",
+                );
+                self.import(keyword)
+            }
+            "extends" => Some(Statement::Extends(self.advance())),
+            "class_name" => Some(Statement::ClassName(self.advance())),
+            _ => Some(Statement::Function(self.function(word == "task"))),
+        }
     }
 
-    /// Passes the rest of the line, and the lines that are indented under it.
-    fn skip_with_body(&mut self) {
-        let head = self.layout[self.at].indent;
-        self.skip();
-        while !self.is_at_closer() && self.token().indent.is_none_or(|indent| indent > head) {
-            self.skip();
+    fn import(&mut self, keyword: Span) -> Option<Statement> {
+        let string = self.token();
+        self.advance();
+        if string.is_cut {
+            return None;
         }
+        let inside = Span { start: string.span.start + 1, end: string.span.end - 1, ..string.span };
+        let (path, span) = (literal::text(self.source, inside, false, self.problems), self.since(keyword));
+        let mut alias = None;
+        if self.is_at_word("as") && self.token().indent.is_none() {
+            self.advance();
+            alias = self.declared_name();
+        }
+        Some(Statement::Import { path, alias, span })
     }
 
-    fn declared_name(&mut self) -> Option<Span> {
+    pub fn declared_name(&mut self) -> Option<Span> {
         if self.kind() == TokenKind::Name {
             return Some(self.advance());
         }
@@ -117,49 +153,94 @@ impl Parser<'_> {
         None
     }
 
-    fn variable(&mut self) -> Option<Statement> {
-        self.advance();
-        let name = self.declared_name()?;
-        if self.kind() == TokenKind::Colon {
-            self.error(self.token().span, "a variable has no declared type; write `var name = value`");
-            self.advance();
-            self.eat(TokenKind::Name);
-            self.troubled = Some(self.at);
+    /// A type's name. The type of a collection's items is passed over, since nothing would check it.
+    pub fn type_name(&mut self) -> Option<Span> {
+        if self.kind() != TokenKind::Name {
+            self.expected("a type, such as `float` or `Node2D`");
+            return None;
         }
-        if self.eat(TokenKind::Assign) {
-            return Some(Statement::Var { name, value: self.expression() });
+        let name = self.advance();
+        if self.kind() == TokenKind::Dot && self.is_attached() && self.ahead(1).kind == TokenKind::Name {
+            self.error(name.to(self.ahead(1).span), "a type has no dot in it; for an enum write `int`");
+            self.at += 2;
+            return None;
         }
-        self.expected("`=` and a value");
-        Some(Statement::Var { name, value: self.add(Form::Mistake, name) })
+        if self.kind() == TokenKind::OpenSquare && self.is_attached() {
+            self.error(
+                self.token().span,
+                "a collection's items have no declared type; write `Array` or `Dictionary` alone",
+            );
+            self.skip();
+        }
+        Some(name)
     }
 
-    fn repetition(&mut self) -> Option<Statement> {
-        let (start, mistakes) = (self.at, self.mistakes);
-        let keyword = self.advance();
-        let form = "as in `for i in 0..10 { … }`";
-        let name = self.token().span;
-        let range = (self.eat(TokenKind::Name) && self.eat(TokenKind::In)).then(|| self.expression());
-        let range = range.and_then(|from| self.eat(TokenKind::DotDot).then(|| (from, self.expression())));
-        let Some((from, to)) = range.filter(|_| self.kind() == TokenKind::OpenBrace) else {
-            if self.mistakes == mistakes {
-                self.expected(&format!("a name, a range and braces, {form}"));
+    /// The `: Type` after a name, if there is one.
+    pub fn declared_type(&mut self) -> Option<Span> {
+        if self.kind() == TokenKind::Colon && self.ahead(1).kind == TokenKind::Assign {
+            self.error(self.token().span, "there is no `:=`; write `=`");
+            self.advance();
+        }
+        if self.eat(TokenKind::Colon) { self.type_name() } else { None }
+    }
+
+    pub fn variable(&mut self, is_let: bool) -> Option<Statement> {
+        self.advance();
+        let name = self.declared_name()?;
+        let (colon, type_name) = (self.token().span, self.declared_type());
+        if type_name.is_some() && !is_let {
+            self.error(colon, "a `var` has no declared type; write `let name: Type = value`");
+        }
+        let value = if self.eat(TokenKind::Assign) {
+            self.expression()
+        } else {
+            match type_name.filter(|_| self.is_at_end_of_statement()) {
+                Some(_) => self.error(self.gap(), "a variable needs a first value, as in `let hp: int = 0`"),
+                None => self.expected("`=` and a value"),
             }
-            self.at = start;
-            self.skip_with_body();
+            self.add(Form::Mistake, name)
+        };
+        Some(if is_let { Statement::Let { name, type_name, value } } else { Statement::Var { name, value } })
+    }
+
+    fn function(&mut self, is_task: bool) -> Function {
+        let (head, mistakes) = (self.layout[self.at].indent, self.mistakes);
+        let (name, mut parameters) = (self.advance(), Vec::new());
+        if self.kind() == TokenKind::OpenParen {
+            self.bracketed(|parser| parameters.extend(parser.parameter()));
+        } else {
+            self.expected("brackets, as in `func jump() { … }`");
+        }
+        let is_broken = self.mistakes > mistakes;
+        let has_colon = self.kind() == TokenKind::Colon
+            && self.ahead(1).kind == TokenKind::Name
+            && self.ahead(1).indent.is_none()
+            && self.ahead(2).kind == TokenKind::OpenBrace;
+        if has_colon {
+            self.error(
+                self.token().span,
+                "the type of a result follows `->`, as in `func size() -> int { … }`",
+            );
+            self.advance();
+        }
+        let result = if has_colon || self.eat(TokenKind::Arrow) { self.type_name() } else { None };
+        let body = self.required_body(head, "func jump() { … }");
+        Function { name, is_task, parameters, result, body, is_broken }
+    }
+
+    fn parameter(&mut self) -> Option<Parameter> {
+        if self.kind() == TokenKind::Name
+            && self.ahead(1).kind == TokenKind::Name
+            && self.ahead(1).indent.is_none()
+        {
+            self.error(self.token().span, "a parameter's type follows its name, as in `amount: int`");
+            self.advance();
+        }
+        let Some(name) = self.declared_name() else {
+            self.skip_item();
             return None;
         };
-        let span = self.since(keyword);
-        if !self.descend() {
-            return None;
-        }
-        let opener = self.at;
-        self.advance();
-        let body = self.statements();
-        self.depth -= 1;
-        match self.layout[opener].partner {
-            Some(_) => drop(self.advance()),
-            None => self.error(self.tokens[opener].span, "this `{` has no closing `}`"),
-        }
-        Some(Statement::For { name, from, to, body, span })
+        let type_name = self.declared_type();
+        Some(Parameter { name, type_name, default: self.eat(TokenKind::Assign).then(|| self.expression()) })
     }
 }

@@ -17,7 +17,18 @@ impl Printer<'_> {
                     self.statements(body)
                 )
             }
+            Statement::Let { name, value, .. } => {
+                format!("let {} {}", slice(self.0, *name), self.one(*value))
+            }
+            Statement::If { branches, otherwise, .. } => {
+                format!("if {}", self.all(&[branches.as_flattened(), otherwise.as_slice()].concat()))
+            }
+            Statement::Function(function) => {
+                format!("func {} {}", slice(self.0, function.name), self.one(function.body))
+            }
+            Statement::Return { value, .. } => format!("return {}", self.all(value.as_slice())),
             Statement::Expression(id) => self.one(*id),
+            other => format!("{other:?}"),
         };
         statements.iter().map(print).collect::<Vec<_>>().join("; ")
     }
@@ -34,14 +45,24 @@ impl Printer<'_> {
             Form::Text(text) => format!("{text:?}"),
             Form::Template(parts) => format!("(Join {})", self.all(parts)),
             Form::List(items) => format!("[{}]", self.all(items)),
-            Form::Negate(operand) => format!("(Negate {})", self.one(*operand)),
-            Form::Not(operand) => format!("(Not {})", self.one(*operand)),
-            Form::Binary(operator, a, b) => format!("({operator:?} {})", self.all(&[*a, *b])),
+            Form::Map(items) => format!("(Map {})", self.all(items)),
+            Form::Node(path) => format!("(Node {path})"),
+            Form::Body(statements) => format!("{{{}}}", self.statements(statements)),
+            Form::Unary(operator, operand) => format!("({operator:?} {})", self.one(*operand)),
+            Form::Is { value, type_name } => {
+                format!("(Is {} {})", self.one(*value), slice(self.0, *type_name))
+            }
+            Form::In(item, whole) => format!("(In {})", self.all(&[*item, *whole])),
+            Form::Binary(operator, a, b) => format!("({} {})", name(*operator), self.all(&[*a, *b])),
             Form::Choice { condition, then, otherwise } => {
                 format!("(? {})", self.all(&[*condition, *then, *otherwise]))
             }
             Form::Assign { operator, target, value } => {
-                format!("(= {operator:?} {})", self.all(&[*target, *value]))
+                format!(
+                    "(= {} {})",
+                    operator.map_or("None".to_owned(), |op| format!("Some({})", name(op))),
+                    self.all(&[*target, *value])
+                )
             }
             Form::Mistake => "?".into(),
             Form::Chain { root, links } => {
@@ -59,7 +80,7 @@ impl Printer<'_> {
 /// The tree, and the text under each error.
 fn parsed(source: &str) -> (String, Vec<&str>) {
     let mut problems = Problems::default();
-    let tree = parse(source, &mut problems);
+    let tree = parse(luny_script::FileId(0), source, &mut problems);
     let errors = problems.into_vec().iter().map(|problem| slice(source, problem.span)).collect();
     (Printer(source, &tree).statements(&tree.statements), errors)
 }
@@ -68,6 +89,14 @@ fn parsed(source: &str) -> (String, Vec<&str>) {
 fn check(cases: &[(&str, &str)]) {
     for (source, tree) in cases {
         assert_eq!(parsed(source), (tree.to_string(), vec![]), "{source}");
+    }
+}
+
+fn name(operator: luny_script::BinaryOp) -> String {
+    match operator {
+        luny_script::BinaryOp::Arithmetic(op) => format!("{op:?}"),
+        luny_script::BinaryOp::Comparison(op) => format!("{op:?}"),
+        other => format!("{other:?}"),
     }
 }
 
@@ -108,6 +137,29 @@ fn a_statement_ends_at_its_line_unless_something_carries_it_on() {
 }
 
 #[test]
+fn the_tests_and_bitwise_operators_lie_between_sums_and_comparisons() {
+    check(&[
+        (
+            "a < b in c | d ^ e & f << g + 0xF",
+            "(Less a (In b (Bitwise(Or) c (Bitwise(Xor) d (Bitwise(And) e (Bitwise(ShiftLeft) f (Add g 15)))))))",
+        ),
+        ("a | b is int in c", "(In (Is (Bitwise(Or) a b) int) c)"),
+    ]);
+}
+
+#[test]
+fn a_brace_starts_a_body_a_map_or_what_a_head_is_for() {
+    check(&[
+        ("if a { b } else if {c: 1} { d }\nelse { e }", "if a {b} (Map \"c\" 1) {d} {e}"),
+        (
+            "let a = {\"b c\": $D/E, [f]: %G, 1: h %i}",
+            "let a (Map \"b c\" (Node D/E) f (Node %G) 1 (Remainder h i))",
+        ),
+        ("$\"{ {a: 1}.a }\"", "(Join (Map \"a\" 1).a)"),
+    ]);
+}
+
+#[test]
 fn each_mistake_is_reported_once_and_the_rest_is_kept() {
     let cases: [(&str, &str, &[&str]); 13] = [
         ("a(b(c)\nd(e)", "a(b(c)); d(e)", &["("]),
@@ -120,7 +172,7 @@ fn each_mistake_is_reported_once_and_the_rest_is_kept() {
         ("a(b(\"x))\nc", "a(b(?)); c", &["\"x))"]),
         ("a($\"{x\")\nc", "a(?); c", &["$\"{x\")"]),
         ("a(“x”, 1 +, 5px)", "a(? (Add 1 ?) ?)", &["“x”", ",", "5px"]),
-        ("func _ready():\n\tprint(1)\n\tpass\nb", "b", &["func"]),
+        ("func f():\n\tprint(1)\n\tpass\nb", "func f ?; b", &[":"]),
         ("@export var a: int = 1\nb++", "var a 1; ?", &["@export", ":", "++"]),
         ("for i in range(3):\n  a\nb", "b", &[":"]),
     ];

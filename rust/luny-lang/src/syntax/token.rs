@@ -52,6 +52,22 @@ pub(crate) enum TokenKind {
     Slash,
     #[token("%")]
     Percent,
+    #[token("<<")]
+    ShiftLeft,
+    #[token(">>")]
+    ShiftRight,
+    #[token("&")]
+    Ampersand,
+    #[token("^")]
+    Caret,
+    #[token("|")]
+    Bar,
+    #[token("~")]
+    Tilde,
+    #[token("$")]
+    Dollar,
+    #[token("->")]
+    Arrow,
     #[token("==")]
     Equal,
     #[token("!=")]
@@ -80,6 +96,12 @@ pub(crate) enum TokenKind {
     StarAssign,
     #[token("/=")]
     SlashAssign,
+    #[token("%=")]
+    PercentAssign,
+    #[token("|=")]
+    BarAssign,
+    #[token("&=")]
+    AmpersandAssign,
     Var,
     For,
     In,
@@ -106,6 +128,24 @@ pub(crate) const KEYWORDS: [(&str, TokenKind); 9] = [
     ("and", TokenKind::And),
     ("or", TokenKind::Or),
     ("not", TokenKind::Not),
+];
+
+/// The words that are keywords only where they start their own form, and names anywhere else.
+pub(crate) const FORM_WORDS: [&str; 14] = [
+    "let",
+    "func",
+    "task",
+    "import",
+    "as",
+    "extends",
+    "class_name",
+    "if",
+    "else",
+    "while",
+    "break",
+    "continue",
+    "return",
+    "is",
 ];
 
 impl TokenKind {

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use luny_script::{BinaryOp, Span};
+use luny_script::{BinaryOp, Span, UnaryOp};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -14,13 +14,82 @@ pub(crate) struct Tree {
     pub is_incomplete: bool,
     /// The names of `var`s that were refused between brackets. Their uses are no further mistakes.
     pub misplaced: FxHashSet<String>,
+    /// The keys of its maps that are spelt like Luny's names.
+    pub capital_keys: FxHashSet<String>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Statement {
-    Var { name: Span, value: ExpressionId },
-    For { name: Span, from: ExpressionId, to: ExpressionId, body: Vec<Statement>, span: Span },
+    Var {
+        name: Span,
+        value: ExpressionId,
+    },
+    Let {
+        name: Span,
+        type_name: Option<Span>,
+        value: ExpressionId,
+    },
+    /// At the top level, where it repeats statements when the script is built.
+    For {
+        name: Span,
+        from: ExpressionId,
+        to: ExpressionId,
+        body: Vec<Statement>,
+        span: Span,
+    },
+    Function(Function),
+    Import {
+        path: String,
+        alias: Option<Span>,
+        span: Span,
+    },
+    Extends(Span),
+    ClassName(Span),
+    /// Each condition with its body.
+    If {
+        branches: Vec<[ExpressionId; 2]>,
+        otherwise: Option<ExpressionId>,
+        span: Span,
+    },
+    While {
+        condition: ExpressionId,
+        body: ExpressionId,
+        span: Span,
+    },
+    /// `for` in a body. With an `end` it counts from `items` up to that.
+    Each {
+        name: Span,
+        items: ExpressionId,
+        end: Option<ExpressionId>,
+        body: ExpressionId,
+        span: Span,
+    },
+    Break(Span),
+    Continue(Span),
+    Return {
+        value: Option<ExpressionId>,
+        span: Span,
+    },
     Expression(ExpressionId),
+}
+
+/// A `func` or a `task`.
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: Span,
+    pub is_task: bool,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<Span>,
+    pub body: ExpressionId,
+    /// There is a syntax error between its brackets, so the number of parameters means little.
+    pub is_broken: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub name: Span,
+    pub type_name: Option<Span>,
+    pub default: Option<ExpressionId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,13 +110,22 @@ pub(crate) enum Form {
     /// The texts and holes of `$"…"`.
     Template(Vec<ExpressionId>),
     List(Vec<ExpressionId>),
+    /// Each key, followed by its value.
+    Map(Vec<ExpressionId>),
+    /// The path of `$Arm/Hand` or `%Score`.
+    Node(String),
+    Body(Vec<Statement>),
     /// A name, or the expression `root`, and all the calls on it.
     Chain {
         root: Option<ExpressionId>,
         links: Vec<Link>,
     },
-    Negate(ExpressionId),
-    Not(ExpressionId),
+    Unary(UnaryOp, ExpressionId),
+    Is {
+        value: ExpressionId,
+        type_name: Span,
+    },
+    In(ExpressionId, ExpressionId),
     Binary(BinaryOp, ExpressionId, ExpressionId),
     Choice {
         condition: ExpressionId,
@@ -69,6 +147,8 @@ pub(crate) struct Link {
     /// `None` for an index. Empty where a dot has no name after it.
     pub name: Option<Span>,
     pub arguments: Option<Arguments>,
+    /// The `{ … }` that follows it, which `span` leaves out.
+    pub body: Option<ExpressionId>,
     pub span: Span,
     /// Its dot is the first token of a line.
     pub starts_line: bool,

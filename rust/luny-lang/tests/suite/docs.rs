@@ -16,9 +16,19 @@ fn every_example_in_the_manual_builds_without_diagnostics() {
     let (mut examples, mut reports) = (0, Vec::new());
     for (path, page) in [".", "docs", "addons/luny"].into_iter().flat_map(|folder| files(folder, "md")) {
         let name = path.strip_prefix(repository()).unwrap().display().to_string();
+        // The recipes need their game around them. The `manual` test finds each in a script that runs.
+        if path.ends_with("recipes.md") {
+            continue;
+        }
+        let mut project = luny_sim::Files::default();
         for (line, example) in blocks(&page, "luny") {
             examples += 1;
-            reports.push(luny_lang::report(&luny_lang::build(&name, &("\n".repeat(line) + &example))));
+            // An example that starts with a file's name can be imported by the later ones.
+            let file =
+                example.strip_prefix("// ").and_then(|rest| rest.lines().next()?.strip_suffix(".luny"));
+            reports.push(luny_lang::report(
+                &project.add(file.unwrap_or(&name.replace("docs/", "")), &("\n".repeat(line) + &example)),
+            ));
         }
     }
     reports.retain(|report| !report.is_empty());

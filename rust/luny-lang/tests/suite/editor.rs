@@ -9,8 +9,8 @@ fn items(marked: &str) -> Vec<Completion> {
     let names = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
     let project = Project {
         input_actions: names(&["fire", "move_left", "move_right"]),
-        groups: names(&["enemy", "a \"b\""]),
-        scenes: names(&["Bullet"]),
+        survey: None,
+        scenes: names(&["Bullet", "a \"b\""]),
         sounds: names(&["Boom"]),
     };
     let (source, offset) = at_caret(marked);
@@ -56,15 +56,14 @@ fn completion_in_a_string_offers_what_the_parameter_takes() {
         &["Steer", "fire"],
         &[],
     );
-    assert_eq!(labels("Prefab.Instantiate('|')"), ["Bullet"]);
+    assert_eq!(labels("Prefab.Instantiate('|')"), ["Bullet", "a \"b\""]);
     assert_eq!(labels("On.Event('hit').Do(Other.Send('|'))"), ["hit"]);
     assert_eq!(labels("Audio.Play('|')"), ["Boom"]);
     assert_eq!(labels("Timer('|').Stop()\nTimer('alarm').In(1).Seconds().Do()"), ["alarm"]);
     assert_eq!(labels("Var['|'] = 1\nVar.Define('hp', 3)"), ["hp"]);
     assert_eq!(labels("StateMachine('ai', State('a').After(1).Seconds().GoTo('|'), State('b'))"), ["a", "b"]);
-    let groups: Vec<String> =
-        items("Get.First(\"|\").Destroy()").into_iter().map(|item| item.insert).collect();
-    assert_eq!(groups, ["enemy", r#"a \"b\""#]);
+    let scenes: Vec<String> = items("Scene.Load(\"|\")").into_iter().map(|item| item.insert).collect();
+    assert_eq!(scenes, ["Bullet", r#"a \"b\""#]);
 }
 
 #[test]
@@ -86,18 +85,16 @@ fn a_completion_replaces_the_typed_prefix_and_opens_needed_arguments() {
 }
 
 #[test]
-fn help_shows_the_name_or_the_argument_at_the_caret() {
+fn a_hint_marks_the_argument_at_the_caret() {
     let help = |marked: &str| {
         let (source, offset) = at_caret(marked);
-        let help = editor::help(&source, offset)?;
+        let help = editor::call_hint(&source, offset)?;
         assert!(help.doc.ends_with('.'));
         Some(help.parameter.map_or(help.signature.clone(), |range| help.signature[range].to_owned()))
     };
-    assert_eq!(help("On.Update(Transform.Mo|ve(1, 2))").unwrap(), "Move(direction, speed)");
     assert_eq!(help("On.Update(Transform.Move(|").unwrap(), "direction");
     assert_eq!(help("On.Update(Transform.Move(Vector2(1, 2), |))").unwrap(), "speed");
     assert_eq!(help("var sp|eed = 1"), None);
-    assert_eq!(help("var speed = 1\nsp|eed = 2").unwrap(), "var speed");
 }
 
 #[test]
@@ -126,4 +123,65 @@ fn lines_and_columns_become_offsets() {
     let source = "aé\r\nb\rc\n";
     let places = [(0, 2), (0, 9), (1, 0), (2, 1), (3, 0), (7, 7)];
     assert_eq!(places.map(|(line, column)| editor::offset(source, line, column)), [3, 3, 5, 8, 9, 9]);
+}
+
+#[test]
+fn functions_imports_and_godots_names_are_offered_and_explained() {
+    let mut files = luny_sim::Files::default();
+    files.add("mortal", "let hp = 3; func hurt(amount: float, armour = 0) { }");
+    let head = "extends Sprite2D\nimport 'mortal.luny' as m\nfunc own(a) { }\nOn.Update { let near = Vector2(1, 1); ";
+    let at_end = |typed: &str| {
+        let source = format!("{head}{typed} }}");
+        let draft = luny_lang::editor::Draft { path: "res://a.luny", source: &source, project: &files };
+        let offset = head.len() + typed.trim_end_matches(')').len();
+        let items = luny_lang::editor::complete(draft, offset, &Default::default()).items;
+        let hint = luny_lang::editor::call_hint(draft, offset)
+            .and_then(|help| Some(help.signature[help.parameter?].to_owned()));
+        (items.into_iter().map(|item| item.insert).collect::<Vec<_>>(), hint)
+    };
+    let cases: [(&str, &[&str]); 5] = [
+        ("", &["near", "own(", "flip_h", "hide()", "atan2(", "Debug", "let"]),
+        ("near.", &["normalized()", "x", "Length"]),
+        ("m.", &["hp", "hurt("]),
+        ("Input.", &["IsHeld", "mouse_mode"]),
+        ("Self.", &["frame", "Destroy"]),
+    ];
+    for (typed, wanted) in cases {
+        let (offered, _) = at_end(typed);
+        assert!(wanted.iter().all(|name| offered.iter().any(|other| other == name)), "{typed}: {offered:?}");
+    }
+    assert!(!at_end("near.").0.contains(&"flip_h".to_owned()));
+    for (typed, parameter) in
+        [("m.hurt(1, )", "armour"), ("rotate()", "radians: float"), ("atan2(1, )", "x: float")]
+    {
+        assert_eq!(at_end(typed).1.as_deref(), Some(parameter));
+    }
+}
+
+#[test]
+fn a_node_path_is_coloured_but_a_remainder_is_not() {
+    let source = "let a = $Arm/Hand.x / b %c + %Score.x";
+    let runs = editor::highlight(source).remove(0);
+    let nodes = runs.iter().filter(|run| run.style == Style::Node).map(|run| &source[run.start..run.end]);
+    assert_eq!(nodes.collect::<String>(), "$Arm/Hand%Score");
+}
+
+#[test]
+fn a_name_leads_to_the_declaration_that_it_sees() {
+    let source = "// Life.\r\nlet hp = 1\r\nfunc heal(hp) {\r\n    return hp\r\n}\r\nOn.Ready { heal(hp) }";
+    let found = |offset: usize| match editor::lookup(source, offset) {
+        Some(editor::Meaning::Own(it)) => format!("{} {} {}", it.line, it.declaration, it.doc),
+        other => format!("{other:?}"),
+    };
+    assert_eq!(found(source.rfind("hp").unwrap()), "2 let hp = 1 Life.");
+    assert_eq!(found(source.rfind("hp\r").unwrap()), "3 func heal(hp) ");
+    assert_eq!(found(source.rfind("heal").unwrap()), "3 func heal(hp) ");
+    assert_eq!(found(source.find("Life").unwrap()), "None");
+    assert_eq!(editor::functions(source), [("heal", 3)]);
+}
+
+#[test]
+fn indenting_touches_only_the_chosen_lines_and_no_comment() {
+    let source = " A(B(\nc,\n/* {\n      d */\n))\n E()";
+    assert_eq!(editor::indent(source, 1..=4, "  "), " A(B(\n  c,\n  /* {\n      d */\n))\n E()");
 }

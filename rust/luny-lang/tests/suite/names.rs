@@ -8,7 +8,7 @@ const NAMES: &[(&str, &str)] = &[
     ("@", "Var['v'] GVar['g'] Var.Define('d',1) Var.Constant('k',5) Var.Export('e',2).Range(0,5)"),
     ("Var.Export('slot',@)", "Scene Node Resource"),
     ("GVar.Define('g',0).@", "PerScene() Saved() PerScene().Saved()"),
-    ("Save.@('slot')", "Write Read Exists"),
+    ("Save.@('slot')", "Write Read Delete Exists"),
     (
         "v.@",
         "Set(1) Add(1) Sub(1) Mul(1) Div(1) Inc() Dec() Toggle() X Y Z Length Normalized Angle Rotated(1) Dot(v)",
@@ -56,6 +56,17 @@ const NAMES: &[(&str, &str)] = &[
     ),
     ("c.@", "Start() IsRunning TimeScale(Tween.EaseIn(.25)) TimeScale(Tween.EaseOut(.1))"),
     ("Every(@.Do(a)", "2).Frames().DelayBy(1) 2).Heartbeats().Staggered() Even).Frames() Odd).Heartbeats()"),
+    ("v=Input.@", "MousePosition MouseScreenPosition MouseDelta"),
+    (
+        "@",
+        "Input.MoveMouse(v) Input.Click('Play') v=Physics.UnderMouse v=Physics.MousePoint(2) v=Get.Within('g',9)",
+    ),
+    (
+        "Coroutine('n').RealTime().Run(@)",
+        "Navigation.MoveTo(v,1) Navigation.DirectionTo(v) Selector(a.Score(v)).ByScore()",
+    ),
+    ("StateMachine('n',State('s')).RealTime().@", "Start() Stop() Pause() Resume() IsRunning IsPaused"),
+    ("Var.Export('n',1).@", "Whole() OneOf(1,2) Range(0,5).Whole()"),
     ("Get.@", "Child('c') Parent() Node('..') First('g') Nearest('g') Count('g')"),
     ("Other@", "['position:x']=1 .Call('m',1,2) .Var['hp'] .Var['hp']=1 .Send('e',3) .Emit('s',1)"),
     (

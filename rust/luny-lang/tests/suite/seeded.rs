@@ -16,7 +16,7 @@ fn run(seeds: u64, check: fn(&[u8]), input: impl Fn(&mut Rng) -> Vec<u8> + Sync)
 }
 
 fn noise(rng: &mut Rng) -> Vec<u8> {
-    (0..2000).map(|_| rng.u8(..)).collect()
+    (0..4000).map(|_| rng.u8(..)).collect()
 }
 
 #[test]
@@ -37,6 +37,21 @@ fn spliced_text_builds_and_completes() {
 }
 
 #[test]
+fn spliced_programs_with_imports_build() {
+    run(60, fuzzing::text, |rng| {
+        let mut text = fuzzing::Generator(arbitrary::Unstructured::new(&noise(rng))).script();
+        let imports =
+            ["'fuzz.luny'", "'common.luny' as c", "'lib/other.luny'", "'../lib/other.luny'", "'none.luny'"];
+        for _ in 0..rng.usize(1..4) {
+            let starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+            let line = format!("import {}\n", imports[rng.usize(..imports.len())]);
+            text.insert_str(starts[rng.usize(..starts.len())], &line);
+        }
+        text.into_bytes()
+    });
+}
+
+#[test]
 fn generated_programs_run_the_same_with_and_without_optimisation() {
     run(150, fuzzing::programs, noise);
 }
@@ -47,10 +62,26 @@ fn damaged_saves_are_loaded_or_refused() {
 }
 
 #[test]
+fn damaged_games_are_loaded_or_refused() {
+    run(300, fuzzing::games, noise);
+}
+
+#[test]
 fn generated_programs_use_nine_in_ten_blocks() {
     let script =
         |seed| fuzzing::Generator(arbitrary::Unstructured::new(&noise(&mut Rng::with_seed(seed)))).script();
     let all: String = (0..150).map(script).collect();
+    let forms = [
+        "} else {",
+        "while fuel",
+        "for l",
+        "continue",
+        "t1(l0 = 2)",
+        "shared(l0 = {}",
+        "other.named(",
+        ".sort_custom(",
+    ];
+    assert_eq!(forms.iter().filter(|form| !all.contains(*form)).collect::<Vec<_>>(), [&""; 0]);
     let names = luny_script::registry::entries().iter().map(|entry| entry.names[0]);
     let missed: Vec<&str> = names.clone().filter(|name| !all.contains(&format!("{name}("))).collect();
     assert!(missed.len() * 10 < names.count(), "{missed:?}");

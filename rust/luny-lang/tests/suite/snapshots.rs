@@ -1,4 +1,5 @@
-//! Each script in `ok/` is beside what it logs, and each in `err/` beside its report.
+//! Each script in `ok/` is beside what it logs, each in `err/` beside its report, and each in `dumps/` beside its
+//! instructions.
 //! `INSTA_UPDATE=always` rewrites those.
 
 use crate::{files, log};
@@ -15,10 +16,14 @@ fn check(folder: &str, outcome: impl Fn(&str, &str) -> String) {
     }
 }
 
+fn build(name: &str, source: &str) -> luny_script::Script {
+    luny_lang::build_in(name, source, &luny_sim::Files::default())
+}
+
 #[test]
 fn good_scripts_log_what_they_should() {
     check("ok", |name, source| {
-        assert_eq!(luny_lang::report(&luny_lang::build(name, source)), "");
+        assert_eq!(luny_lang::report(&build(name, source)), "");
         log(source).join("\n")
     });
 }
@@ -26,7 +31,7 @@ fn good_scripts_log_what_they_should() {
 #[test]
 fn mistakes_are_reported() {
     check("err", |name, source| {
-        let script = luny_lang::build(name, source);
+        let script = build(name, source);
         let mut reported: Vec<usize> = script.diagnostics().iter().map(|found| found.line as usize).collect();
         reported.dedup();
         assert!(!reported.is_empty());
@@ -37,5 +42,14 @@ fn mistakes_are_reported() {
             .collect();
         assert_eq!(follow_ups, [""; 0], "{}", luny_lang::report(&script));
         luny_lang::report(&script)
+    });
+}
+
+#[test]
+fn scripts_lower_to_these_instructions() {
+    check("dumps", |name, source| {
+        let script = build(name, source);
+        assert_eq!(luny_lang::report(&script), "");
+        script.dump()
     });
 }

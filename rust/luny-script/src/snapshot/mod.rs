@@ -1,12 +1,20 @@
 //! Running state as JSON. `docs/snapshots.md` describes the format.
 
+mod camera;
 mod codec;
+pub(crate) mod game;
 mod globals;
 mod instance;
+mod parts;
+mod sharing;
+mod slots;
 
-pub(crate) use globals::{decode_globals, encode_globals, load_globals, save_globals};
-pub(crate) use instance::{read, save};
+pub(crate) use globals::{load_globals, save_globals};
+pub(crate) use instance::{load, read, save};
+use luny_core::Value;
+use luny_core::engine::{Engine, Stored};
 use serde_json::{Map, Value as Json};
+pub(crate) use slots::{delete_slot, read_slot, remember_nodes, reset_saved, write_slot};
 
 const VERSION: u32 = 1;
 
@@ -42,4 +50,15 @@ fn check_header(state: &Json, format: &str) -> Decoded<()> {
 
 fn section<'a>(state: &'a Json, name: &str) -> Decoded<&'a Map<String, Json>> {
     state[name].as_object().map_or_else(|| damaged(format!("\"{name}\" is missing or not a dictionary")), Ok)
+}
+
+/// Whether a value that a save lacks is one that it could not hold, and so stays on a load.
+///
+/// The first release wrote no `unsaved`, and left out every resource and whatever held an object.
+fn was_left_out(state: &Json, name: &str, value: &Value, engine: &dyn Engine) -> bool {
+    match (state["unsaved"].as_array(), value) {
+        (Some(names), _) => names.iter().any(|unsaved| unsaved == name),
+        (None, Value::Foreign(value)) => !matches!(engine.encode(value.as_ref()), Ok(Stored::Data(_))),
+        (None, _) => false,
+    }
 }

@@ -17,7 +17,9 @@ pub(super) struct BehaviourData {
 
 impl BehaviourData {
     pub fn new(blueprint: &Blueprint) -> Self {
-        Self { script: blueprint.script.clone(), overrides: blueprint.overrides.clone(), attached: None }
+        let overrides =
+            blueprint.overrides.iter().map(|(name, value)| (name.clone(), value.deep_copy())).collect();
+        Self { script: blueprint.script.clone(), overrides, attached: None }
     }
 }
 
@@ -77,6 +79,11 @@ impl World {
         if !self.nodes.borrow().lineage(node).any(|(_, data)| data.is_queued()) {
             self.handle(node).iter().for_each(Behaviour::reprieve);
         }
+        self.attach_behaviour(node);
+    }
+
+    /// Gives the behaviour to the runner, unless that has it.
+    pub(super) fn attach_behaviour(&self, node: ObjectId) {
         let setup = self.read(node, |data| {
             let behaviour = data.behaviour.as_ref().filter(|behaviour| behaviour.attached.is_none())?;
             let mut setup = Setup::new(self.seats.borrow_mut().take(node), node);
@@ -93,6 +100,7 @@ impl World {
             let id = setup.id;
             let attached = self.runner.attach(setup).map(|handle| (id, handle));
             self.write(node, |data| data.behaviour.as_mut().map(|behaviour| behaviour.attached = attached));
+            self.behaviour_property_changed(node, "input_includes_handled");
         }
     }
 
@@ -154,6 +162,9 @@ impl World {
                 let pattern = self.read(node, NodeData::input_pattern).unwrap_or_default();
                 handle.set_input(integer("input_device"), &pattern);
             }
+            "input_includes_handled" => handle.set_input_includes_handled(
+                self.is(node, |data| data.stored(property) == Some(&true.into())),
+            ),
             _ => {}
         }
     }
@@ -224,6 +235,13 @@ impl Behaviours for World {
 
     fn dormant_variable(&self, host: ObjectId, name: &Text) -> Option<Value> {
         self.dormant_under(host).into_iter().find_map(|node| self.first_value(node, name))
+    }
+
+    fn dormant_variables_besides(&self, host: ObjectId, name: &Text) -> Option<Vec<String>> {
+        let script = |node| self.read(node, |data| data.behaviour.as_ref()?.script.clone())?;
+        let scripts: Vec<_> = self.dormant_under(host).into_iter().filter_map(script).collect();
+        let outlines = scripts.iter().filter(|it| !it.has_errors()).map(|it| it.outline());
+        luny_script::Outline::variables_besides(outlines, name)
     }
 
     fn set_dormant_variable(&self, host: ObjectId, name: &Text, value: &Value) -> bool {

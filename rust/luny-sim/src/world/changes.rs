@@ -41,6 +41,10 @@ impl World {
         outcome
     }
 
+    pub(super) fn is_open(&self) -> bool {
+        self.changes.is_open.get()
+    }
+
     /// Runs `work` where the tree is known to be at rest.
     pub(super) fn opened<T>(&self, work: impl FnOnce() -> T) -> T {
         self.crossing(true, work)
@@ -55,10 +59,31 @@ impl World {
     pub(super) fn request(&self, change: Change, must_wait: bool) {
         if must_wait || !self.changes.is_open.get() || !self.changes.waiting.borrow().is_empty() {
             self.bump_revision();
+            let spawned =
+                if let Change::Add { child, .. } = change { self.behaviours_in(child) } else { Vec::new() };
             self.changes.waiting.borrow_mut().push(change);
+            for node in spawned {
+                self.attach_behaviour(node);
+                if let Some(behaviour) = self.handle(node) {
+                    behaviour.expect_entry();
+                }
+            }
         } else {
             self.opened(|| self.apply(change));
         }
+    }
+
+    /// The roots of the spawns that wait to enter the tree, each with the parent that it will get.
+    pub(super) fn waiting_spawns(&self) -> Vec<(ObjectId, ObjectId)> {
+        let spawn = |change: &Change| match *change {
+            Change::Add { parent, child } => Some((child, parent)),
+            _ => None,
+        };
+        self.changes.waiting.borrow().iter().filter_map(spawn).collect()
+    }
+
+    pub(super) fn parent_to_be(&self, node: ObjectId) -> Option<ObjectId> {
+        self.waiting_spawns().into_iter().find(|(root, _)| *root == node).map(|(_, parent)| parent)
     }
 
     pub(super) fn apply_waiting_changes(&self) {

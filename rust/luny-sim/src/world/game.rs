@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use luny_core::engine::EngineResult;
+use luny_core::input::Beat;
 use luny_core::{ObjectId, Value, suggest};
 use luny_script::GameEvent;
 
@@ -26,7 +27,7 @@ pub(super) struct Scenes {
     /// The current scene's root, and what it was made from.
     pub current: Option<(ObjectId, Rc<Scene>)>,
     /// The scene that has left the tree, until it is freed.
-    previous: Option<ObjectId>,
+    pub previous: Option<ObjectId>,
     pub next: Option<Rc<Scene>>,
     /// Whether the current scene has yet to be announced as loaded.
     pub is_new: bool,
@@ -38,6 +39,7 @@ impl World {
             return;
         }
         self.last_step.set((self.last_step.get().0 + 1, delta));
+        self.mouse.motion.begin(Beat::Step);
         self.phase(|| self.dispatcher.heartbeat(delta));
         self.process_nodes("_physics_process", delta);
         self.apply_waiting_changes();
@@ -50,6 +52,7 @@ impl World {
         if self.has_ended.get() {
             return;
         }
+        self.mouse.motion.begin(Beat::Frame);
         self.phase(|| self.dispatcher.update(delta));
         self.process_nodes("_process", delta);
         self.phase(|| self.dispatcher.late_update(delta));
@@ -142,8 +145,9 @@ impl World {
     pub(super) fn enter_scene(&self, scene: Rc<Scene>) {
         let root = self.instantiate(&scene.blueprint).or_panic();
         self.scenes.borrow_mut().current = Some((root, scene));
+        self.link(self.root, root);
         self.runner.raise(GameEvent::SceneBegins);
-        self.add_child(self.root, root).or_panic();
+        self.arrive(self.root, root);
         self.scenes.borrow_mut().is_new = true;
     }
 

@@ -69,6 +69,12 @@ impl World {
             return refuse(format!("{} cannot be added below itself", self.describe(child)));
         }
         self.link(parent, child);
+        self.arrive(parent, child);
+        Ok(())
+    }
+
+    /// Lets a node that has just been given its parent enter the tree and become ready.
+    pub(super) fn arrive(&self, parent: ObjectId, child: ObjectId) {
         self.behaviour_changed_host(child);
         if self.is(parent, |data| data.is_in_tree) {
             self.enter_tree(child);
@@ -76,10 +82,9 @@ impl World {
                 self.become_ready(child);
             }
         }
-        Ok(())
     }
 
-    fn link(&self, parent: ObjectId, child: ObjectId) {
+    pub(super) fn link(&self, parent: ObjectId, child: ObjectId) {
         self.write(parent, |data| data.children.push(child));
         if let Some(name) = self.write(child, |data| {
             data.parent = Some(parent);
@@ -102,7 +107,7 @@ impl World {
         if let Some(parent) = self.read(node, |data| data.parent).flatten() {
             let mut nodes = self.nodes.borrow_mut();
             if nodes.by_name.contains_key(&(parent, name.clone())) {
-                name = format!("@{name}@{}", self.revision.get()).into();
+                name = format!("@{name}@{}", self.change_log.revision()).into();
             }
             nodes.by_name.insert((parent, name.clone()), node);
         }

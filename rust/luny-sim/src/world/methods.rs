@@ -1,6 +1,6 @@
 //! The methods that a test defines, and the few of Godot's that every node has.
 
-use luny_core::engine::{EngineResult, Objects, Tree};
+use luny_core::engine::{EngineResult, Objects, Physics, Tree};
 use luny_core::{ObjectId, Value};
 use luny_script::Control;
 
@@ -52,6 +52,10 @@ impl World {
                 self.emit_signal(node, signal, arguments)?.into()
             }
             ("set", [Text(property), value]) => self.write_property(node, property, value)?.into(),
+            ("move_and_slide", []) => {
+                self.slide(node);
+                (self.is_on_floor(node)? || self.is_on_wall(node)?).into()
+            }
             ("show" | "hide", []) => self.write_property(node, "visible", &(method == "show").into())?.into(),
             _ if self.is(node, |data| data.behaviour.is_some()) => {
                 self.call_behaviour(node, method, arguments)?

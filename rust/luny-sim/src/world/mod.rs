@@ -4,10 +4,14 @@
 //! change anything. That is why nodes are reached only through the short `read` and `write`.
 
 mod behaviours;
+mod blueprint;
 mod changes;
 mod game;
 mod hierarchy;
 mod methods;
+mod mouse;
+mod navigation;
+mod node;
 mod node_data;
 mod objects;
 mod physics;
@@ -20,17 +24,19 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-use luny_core::engine::{Connection, EngineError, EngineResult};
+pub use blueprint::{Blueprint, IntoScript};
+use luny_core::engine::{ChangeLog, Connection, EngineError, EngineResult};
 use luny_core::input::InputService;
 use luny_core::module::{Dispatcher, Module};
 use luny_core::{ObjectId, Text, Value};
 use luny_script::ScriptRunner;
+pub use node::Node;
 use node_data::{NodeData, Nodes};
 use rustc_hash::FxHashMap;
 pub use services::Effect;
 
+use crate::Kind;
 use crate::log::Log;
-use crate::{Blueprint, Kind};
 
 pub(crate) struct World {
     this: Weak<World>,
@@ -46,11 +52,15 @@ pub(crate) struct World {
     changes: changes::Changes,
     queued_for_deletion: RefCell<VecDeque<ObjectId>>,
     scratch: Cell<Vec<ObjectId>>,
-    revision: Cell<u64>,
+    change_log: ChangeLog,
     is_paused: Cell<bool>,
     time_scale: Cell<f64>,
     /// The number and the delta of the latest physics step.
     last_step: Cell<(u64, f64)>,
+    /// That of the frame or step under way, before the time scale.
+    pub real_delta: Cell<f64>,
+    pub mouse: mouse::MouseState,
+    pub navigation: navigation::NavigationMap,
     wants_to_quit: Cell<bool>,
     pub has_ended: Cell<bool>,
     pub connections: RefCell<Vec<Connection>>,
@@ -83,10 +93,13 @@ impl World {
             changes: changes::Changes::default(),
             queued_for_deletion: RefCell::default(),
             scratch: Cell::default(),
-            revision: Cell::new(0),
+            change_log: ChangeLog::default(),
             is_paused: Cell::new(false),
             time_scale: Cell::new(1.0),
             last_step: Cell::new((0, 0.0)),
+            real_delta: Cell::new(0.0),
+            mouse: Default::default(),
+            navigation: Default::default(),
             wants_to_quit: Cell::new(false),
             has_ended: Cell::new(false),
             connections: RefCell::default(),
@@ -108,7 +121,13 @@ impl World {
     }
 
     fn write<T>(&self, node: ObjectId, write: impl FnOnce(&mut NodeData) -> T) -> Option<T> {
-        self.nodes.borrow_mut().get_mut(node).map(write)
+        self.nodes.borrow_mut().get_mut(node).map(|data| {
+            let (pose, outcome) = (data.pose, write(data));
+            if data.pose != pose {
+                self.change_log.note_move(node);
+            }
+            outcome
+        })
     }
 
     /// Whether the node exists and `test` holds for it.
@@ -117,7 +136,7 @@ impl World {
     }
 
     fn bump_revision(&self) {
-        self.revision.set(self.revision.get() + 1);
+        self.change_log.end_revision();
     }
 
     /// A node as messages name it: `the Node2D "Player"`.

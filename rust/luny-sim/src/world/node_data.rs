@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use super::behaviours::BehaviourData;
+use super::blueprint::Method;
 use super::objects::Listener;
 use super::physics::Body;
-use crate::blueprint::Method;
 use crate::kind::Dimension;
 use crate::{Blueprint, Kind};
 
@@ -44,7 +44,7 @@ pub(super) enum Fate {
 }
 
 /// A 2D node lies in the XY plane and turns about Z.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pose {
     pub position: Vec3,
     pub rotation: Vec3,
@@ -146,6 +146,7 @@ fn stored_properties(kind: Kind) -> Vec<(Text, Value)> {
             ("order", 0.into()),
             ("input_device", (-1).into()),
             ("input_pattern", "".into()),
+            ("input_includes_handled", false.into()),
         ],
         _ => Vec::new(),
     };
@@ -166,8 +167,6 @@ pub(super) struct Nodes {
     all: SlotMap<DefaultKey, NodeData>,
     /// Each child by its parent and name.
     pub by_name: FxHashMap<(ObjectId, Text), ObjectId>,
-    /// How many nodes in the tree each group has.
-    pub group_sizes: FxHashMap<Text, usize>,
     /// The nodes in the tree that have methods, in the order they entered it.
     pub scripted: Vec<ObjectId>,
     /// The areas and bodies in the tree, in that order too.
@@ -226,10 +225,6 @@ impl Nodes {
         let Some(data) = self.all.get_mut(KeyData::from_ffi(node.0).into()) else { return };
         data.is_in_tree = is_inside;
         data.is_ready_to_adopt = false;
-        for group in &data.groups {
-            let size = self.group_sizes.entry(group.clone()).or_default();
-            *size = if is_inside { *size + 1 } else { *size - 1 };
-        }
         let lists = [
             (&mut self.scripted, !data.methods.is_empty()),
             (&mut self.colliders, data.kind.collider().is_some()),
@@ -245,10 +240,6 @@ impl Nodes {
         };
         data.groups.retain(|other| other != group);
         data.groups.extend(is_member.then(|| group.clone()));
-        if data.is_in_tree {
-            let size = self.group_sizes.entry(group.clone()).or_default();
-            *size = if is_member { *size + 1 } else { *size - 1 };
-        }
     }
 }
 

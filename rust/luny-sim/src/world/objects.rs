@@ -2,7 +2,9 @@
 
 use std::rc::{Rc, Weak};
 
-use luny_core::engine::{Connection, EngineResult, Objects, Presence};
+use luny_classes::GodotClasses;
+use luny_core::classes::ClassDatabase;
+use luny_core::engine::{BuiltIns, ChangeLog, Connection, EngineResult, Objects, Presence, Tree};
 use luny_core::{ObjectId, Text, Value, suggest};
 use smallvec::SmallVec;
 
@@ -25,11 +27,32 @@ impl World {
         }
     }
 
+    /// Calls a method as the game's own code does, with none of the care that a script gets.
+    pub fn call_as_game(&self, object: ObjectId, method: &str, arguments: &[Value]) -> EngineResult<Value> {
+        if !self.is(object, |_| true) {
+            return Ok(Value::Null);
+        }
+        match self.call_if_defined(object, method, arguments) {
+            Some(result) => Ok(result),
+            None => self.closed(|| self.call_built_in(object, method, arguments)),
+        }
+    }
+
     fn require_signal(&self, node: ObjectId, signal: &str) -> EngineResult {
         if self.is(node, |data| !data.kind.has_signal(signal) && named(&data.signals, signal).is_none()) {
             return refuse(format!("{} has no signal \"{signal}\"", self.describe(node)));
         }
         Ok(())
+    }
+}
+
+impl BuiltIns for World {
+    fn is_of_type(&self, value: &Value, type_name: &Text) -> bool {
+        let class = value.as_object().and_then(|node| self.read(node, |data| format!("{:?}", data.kind)));
+        let base = |class: &String| {
+            if class == "LunyBehaviour" { Some("Node".to_owned()) } else { GodotClasses.base(class) }
+        };
+        std::iter::successors(class, base).any(|class| class == **type_name)
     }
 }
 
@@ -44,8 +67,8 @@ impl Objects for World {
         }
     }
 
-    fn revision(&self) -> u64 {
-        self.revision.get()
+    fn change_log(&self) -> &ChangeLog {
+        &self.change_log
     }
 
     fn property(&self, object: ObjectId, name: &Text) -> EngineResult<Value> {
@@ -61,13 +84,17 @@ impl Objects for World {
     }
 
     fn call(&self, object: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value> {
-        if !self.is(object, |_| true) {
-            return Ok(Value::Null);
+        // As in Godot, whatever is further up the stack may still need the node.
+        if method.as_str() == "free" && (!self.is_open() || object == self.root) {
+            return self.destroy(object).map(Value::from);
         }
-        match self.call_if_defined(object, method, arguments) {
-            Some(result) => Ok(result),
-            None => self.closed(|| self.call_built_in(object, method, arguments)),
-        }
+        self.call_as_game(object, method, arguments)
+    }
+
+    fn has_member(&self, object: ObjectId, name: &Text) -> bool {
+        const METHODS: [&str; 5] = ["queue_free", "get_parent", "show", "hide", "move_and_slide"];
+        self.is(object, |data| METHODS.contains(&name.as_str()) || named(&data.methods, name).is_some())
+            || self.is(object, |_| true) && self.read_property(object, name).is_ok()
     }
 
     fn emit_signal(&self, object: ObjectId, signal: &Text, arguments: &[Value]) -> EngineResult {
@@ -111,9 +138,5 @@ impl Objects for World {
         let constants = self.constants.borrow();
         let unknown = || format!("there is no constant \"{name}\"{}", suggest::hint(name, constants.keys()));
         constants.get(name).cloned().map_or_else(|| refuse(unknown()), Ok)
-    }
-
-    fn decode(&self, encoded: &str) -> EngineResult<Value> {
-        refuse(format!("the simulated engine has no value like {encoded}"))
     }
 }

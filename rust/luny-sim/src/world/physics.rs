@@ -1,7 +1,7 @@
 //! Circles and spheres that touch, and push a character out. There is no gravity and no bounce.
 
-use luny_core::engine::{Contact, EngineResult, Physics, Space, Target, Transforms};
-use luny_core::{ObjectId, Point, Text, Vec3};
+use luny_core::engine::{Contact, EngineResult, Physics, Picked, Space, Target, Transforms};
+use luny_core::{ObjectId, Point, Text, Vec2, Vec3};
 
 use super::node_data::ProcessMode;
 use super::space::stored;
@@ -46,6 +46,28 @@ impl World {
             centre: stored(self.position(Target::Object(node), Space::World)?),
             radius: data.body.radius?,
         })
+    }
+
+    /// The foremost shape on `layers` at a point of the 2D world, or in 3D of the ground seen from above.
+    pub(super) fn ball_at(&self, dimension: Dimension, at: Vec2, layers: u32) -> Option<Picked> {
+        let nodes = self.nodes.borrow();
+        let is_seen = |node: &&ObjectId| {
+            self.is(**node, |data| data.integer("collision_layer") & i64::from(layers) != 0)
+        };
+        let balls = nodes.colliders.iter().filter(is_seen).filter_map(|node| self.ball(*node));
+        let hits = balls.filter(|ball| ball.dimension == dimension).filter_map(|ball| {
+            let depth = ball.radius.powi(2)
+                - match dimension {
+                    Dimension::Flat => ball.centre.truncate().distance_squared(at),
+                    Dimension::Solid => Vec2::new(ball.centre.x, ball.centre.z).distance_squared(at),
+                };
+            let point = match dimension {
+                Dimension::Flat => Point::Flat(at),
+                Dimension::Solid => Point::Solid(Vec3::new(at.x, ball.centre.y + depth.sqrt(), at.y)),
+            };
+            (depth >= 0.0).then_some(Picked { object: ball.node, point })
+        });
+        hits.max_by(|a, b| a.point.solid().y.total_cmp(&b.point.solid().y))
     }
 
     /// Visits the shapes in the mask of `node`. A node that has no mask sees every layer.

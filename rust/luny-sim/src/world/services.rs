@@ -1,10 +1,11 @@
 //! The screen, the speakers, the input map and the save slots.
 
-use luny_core::engine::{EngineResult, InputMap, Presentation, Storage, Tree};
-use luny_core::{ObjectId, Text, Value, suggest};
+use luny_core::engine::{EngineResult, InputMap, Presentation, Scenes, Storage, Stored, Tree};
+use luny_core::{Foreign, ObjectId, Text, Value, Vec3, suggest};
 
+use super::node_data::NodeData;
 use super::{World, refuse};
-use crate::Kind;
+use crate::{Blueprint, Kind};
 
 /// Something that a player would have seen or heard.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +60,9 @@ impl World {
         if let Some(&player) = players.iter().find(|&&player| self.is(player, |data| data.name == *name)) {
             self.write_property(player, "playing", &is_playing.into())?;
         } else if !self.stage.borrow().sounds.contains(name) {
+            if self.is_dropping_spawns() {
+                return Ok(());
+            }
             let files = &self.stage.borrow().sounds;
             let hint = suggest::hint(name, self.names(players).chain(files.iter().map(Text::to_string)));
             return refuse(format!("there is no sound \"{name}\"{hint}"));
@@ -70,10 +74,14 @@ impl World {
 }
 
 impl Presentation for World {
-    fn find_widget(&self, name: &Text) -> EngineResult<ObjectId> {
+    fn find_widget(&self, _host: Option<ObjectId>, name: &Text) -> EngineResult<Option<ObjectId>> {
         let nodes = self.nodes.borrow();
+        if self.is_dropping_spawns() {
+            let ending = self.scenes.borrow().previous.unwrap_or(self.root);
+            return Ok(nodes.select(ending, |data| data.name == *name).first().copied());
+        }
         match nodes.select(self.scene_or_root(), |data| data.name == *name)[..] {
-            [widget] => Ok(widget),
+            [widget] => Ok(Some(widget)),
             [] => {
                 let visible = nodes.select(self.scene_or_root(), |data| data.kind.dimension().is_some());
                 let hint = suggest::hint(name, self.names(visible));
@@ -144,6 +152,19 @@ impl Presentation for World {
         Ok(())
     }
 
+    fn followed(&self) -> Vec<(ObjectId, Option<Vec3>)> {
+        let followed = self.stage.borrow().followed.filter(|node| self.is(*node, |_| true));
+        followed.map(|node| (node, None)).into_iter().collect()
+    }
+
+    fn follow_at(&self, node: ObjectId, _offset: Option<Vec3>) -> EngineResult {
+        self.follow(Some(node))
+    }
+
+    fn unfollow(&self, node: ObjectId) {
+        self.stage.borrow_mut().followed.take_if(|followed| *followed == node);
+    }
+
     fn shake(&self, strength: f64, seconds: f64) -> EngineResult {
         self.record(Effect::CameraShook { strength, seconds });
         Ok(())
@@ -166,6 +187,9 @@ impl InputMap for World {
     }
 }
 
+/// A simulated game never swaps scenes by itself.
+impl Scenes for World {}
+
 impl Storage for World {
     fn slot_exists(&self, slot: &str) -> bool {
         self.slots.borrow().contains_key(slot)
@@ -178,5 +202,55 @@ impl Storage for World {
     fn write_slot(&self, slot: &str, text: &str) -> EngineResult {
         self.slots.borrow_mut().insert(slot.to_owned(), text.to_owned());
         Ok(())
+    }
+
+    fn delete_slot(&self, slot: &str) -> EngineResult {
+        self.slots.borrow_mut().remove(slot);
+        Ok(())
+    }
+
+    /// No slot's name has a slash.
+    fn set_slot_aside(&self, slot: &str) -> EngineResult<String> {
+        let mut slots = self.slots.borrow_mut();
+        let mut names = (1..=u32::MAX).map(|number| format!("{slot}/{number}"));
+        let name = names.find(|name| !slots.contains_key(name)).unwrap_or_default();
+        let text = slots.remove(slot).unwrap_or_default();
+        slots.insert(name.clone(), text);
+        Ok(name)
+    }
+
+    fn slot_names(&self) -> Vec<String> {
+        self.slots.borrow().keys().cloned().collect()
+    }
+
+    fn saved_path(&self, node: ObjectId) -> EngineResult<Option<String>> {
+        let nodes = self.nodes.borrow();
+        let Some((top, _)) = nodes.lineage(node).last() else { return Ok(None) };
+        let path = nodes.lineage(node).fold(String::new(), |path, (_, data)| format!("/{}{path}", data.name));
+        if top == self.root {
+            Ok(Some(path))
+        } else if self.scenes.borrow().previous == Some(top) {
+            Ok(Some(format!("/root{path}")))
+        } else {
+            refuse(format!("{} from outside the tree", self.describe(node)))
+        }
+    }
+
+    fn stand_in(&self) -> Value {
+        let node = self.nodes.borrow_mut().insert(NodeData::new(&Blueprint::new("StandIn", Kind::Node)));
+        self.free(node);
+        node.into()
+    }
+
+    fn saved_resource(&self, _path: &str) -> EngineResult<Option<Value>> {
+        Ok(None)
+    }
+
+    fn encode(&self, value: &dyn Foreign) -> EngineResult<Stored> {
+        refuse(format!("a value of type {}", value.type_name()))
+    }
+
+    fn decode(&self, stored: &Stored) -> EngineResult<Value> {
+        refuse(format!("the simulated engine has no value like {stored:?}"))
     }
 }

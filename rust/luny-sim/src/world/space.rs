@@ -1,7 +1,7 @@
 //! Transforms in 2D and 3D.
 
 use glam::Affine3A;
-use luny_core::engine::{HostId, Rotation, Shift, Space, Target, Transforms};
+use luny_core::engine::{Rotation, Space, Target, Transforms};
 use luny_core::{ObjectId, Point, Vec3};
 
 use super::World;
@@ -51,8 +51,19 @@ impl World {
         match (self.read(node, |data| (data.is_in_tree, data.parent, data.left_behind)), target) {
             (Some((true, Some(parent), _)), _) => self.frame_given_by(parent, node),
             (Some((false, _, Some((_, frame)))), Target::Host(_)) => frame,
-            _ => Affine3A::IDENTITY,
+            _ => self.frame_to_be(node),
         }
+    }
+
+    /// The frame that a node will have if it lies in a spawn that waits to enter the tree.
+    fn frame_to_be(&self, node: ObjectId) -> Affine3A {
+        let top = self.nodes.borrow().lineage(node).last().map(|(top, _)| top);
+        let Some((top, parent)) = top.and_then(|top| Some((top, self.parent_to_be(top)?))) else {
+            return Affine3A::IDENTITY;
+        };
+        let own_parent = self.read(node, |data| data.parent).flatten();
+        let inner = own_parent.map_or(Affine3A::IDENTITY, |own| self.frame_given_by(own, node));
+        self.frame_given_by(parent, top) * inner
     }
 
     pub(super) fn remember_place(&self, node: ObjectId) {
@@ -91,38 +102,6 @@ impl Transforms for World {
             Space::Local => pose.position,
             Space::World => self.frame_of(node, target).transform_point3(pose.position),
         }))
-    }
-
-    fn translate(&self, shifts: &[Shift]) -> usize {
-        let moves = |Shift { host, flat, solid }: &&Shift| {
-            let to =
-                self.position(Target::Host(*host), Space::Local).map(|from| from.moved_by(*flat, *solid));
-            to.filter(|to| to.is_finite())
-                .map(|to| self.set_position(Target::Host(*host), Space::Local, to))
-                .is_some()
-        };
-        shifts.iter().take_while(moves).count()
-    }
-
-    /// Only siblings in the world's own space, where a position reads back exactly as it was written.
-    fn survey(&self, hosts: &[HostId], watched: &[ObjectId], positions: &mut [Point]) -> usize {
-        let parent_of = |host: &HostId| self.read(self.host_of(*host)?, |data| data.parent)?;
-        let carries = |node: ObjectId, watched: &ObjectId| {
-            self.nodes.borrow().lineage(*watched).any(|(ancestor, _)| ancestor == node)
-        };
-        let read = |host: &HostId| {
-            let (target, node) = (Target::Host(*host), self.host_of(*host)?);
-            let is_apart =
-                parent_of(host) == parent_of(&hosts[0]) && !watched.iter().any(|it| carries(node, it));
-            let is_plain = is_apart && self.frame_of(node, target) == Affine3A::IDENTITY;
-            self.position(target, Space::World).filter(|_| is_plain)
-        };
-        positions.iter_mut().zip(hosts.iter().map_while(read)).map(|(into, read)| *into = read).count()
-    }
-
-    fn place_surveyed(&self, moves: &[(HostId, Point)]) -> usize {
-        moves.iter().for_each(|(host, to)| self.set_position(Target::Host(*host), Space::World, *to));
-        moves.len()
     }
 
     fn set_position(&self, target: Target, space: Space, position: Point) {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use luny_core::engine::{Behaviours, EngineResult, Objects, Space, Spawn, Target, Transforms, Tree};
+use luny_core::input::Beat;
 use luny_core::{ObjectId, Point, Text, Value, Vec2};
 
 use luny_script::limits::NESTED_EVENTS;
@@ -81,6 +82,7 @@ impl Tree for World {
 
     fn parent(&self, node: ObjectId) -> Option<ObjectId> {
         self.read(node, |data| data.parent.or(data.left_behind.map(|(parent, _)| parent)))?
+            .or_else(|| self.parent_to_be(node))
     }
 
     fn children(&self, node: ObjectId) -> Vec<ObjectId> {
@@ -111,14 +113,13 @@ impl Tree for World {
         self.is(node, |data| data.groups.contains(group))
     }
 
-    fn group_size(&self, group: &Text) -> usize {
-        self.nodes.borrow().group_sizes.get(group).copied().unwrap_or(0)
-    }
-
     fn group_members(&self, group: &Text, members: &mut Vec<ObjectId>) {
         self.nodes.borrow().walk(self.root, &mut |node, data| {
             members.extend((data.is_in_tree && data.groups.contains(group)).then_some(node));
         });
+        for (root, _) in self.waiting_spawns() {
+            members.extend(self.nodes.borrow().select(root, |data| data.groups.contains(group)));
+        }
     }
 
     fn spawn(&self, request: &Spawn<'_>) -> EngineResult<Option<ObjectId>> {
@@ -169,6 +170,10 @@ impl Tree for World {
 
     fn time_scale(&self) -> f64 {
         self.time_scale.get()
+    }
+
+    fn real_delta(&self, _beat: Beat) -> f64 {
+        self.real_delta.get()
     }
 
     fn set_time_scale(&self, scale: f64) {

@@ -70,12 +70,36 @@ fn the_counter_sees_a_new_block_and_a_growing_one() {
 }
 
 #[test]
+fn functions_loops_and_members() {
+    assert_steady(
+        r#"let bag = {arrows: 0}
+        func sum(n) { return n == 0 ? 0 : n + sum(n - 1) }
+        task count(times) { for i in 0..times { bag.arrows += sum(i); Wait(1).Frames() } }
+        Coroutine("c").Run { while true { count(3); GVar["work"] += 1 } }
+        On.Update { let at = $Gun.position; at.x += sin(at.length()); $Gun.position = at }"#,
+    );
+}
+
+#[test]
 fn numbers_and_branches() {
     assert_steady(
         r#"var a = Var.Define("a", 1); var v = Var.Define("v", Vector2(1, 0))
            On.Heartbeat(For(3).Do(a = (a * 7 + Loop.Counter) % 11), v = v.Rotated(Random.Range(0, 1)).Normalized)
            On.Update(If(a > 5 && v.X > 0).Then(a = Math.Clamp(a, 0, 5)).Else(GVar["work"].Inc()))
            On.Change(a).Do(GVar["work"] += Time.Delta)"#,
+    );
+}
+
+#[test]
+fn lists_and_maps() {
+    assert_steady(
+        r#"let queue = [1, 2]; let stock = {rope: {count: 1}}; let few = [1, 2, 3]
+           On.Update {
+               queue.append(queue.pop_front()); stock.rope.count += few[-1] + [4, 5][1]
+               for key in stock { for n in few { if n in [1, 3] { GVar["work"] += Random.Pick([1, 2]) } } }
+               stock.erase("axe"); few.has(stock.size())
+           }
+           On.Change(few) { Debug.Log("never") }"#,
     );
 }
 

@@ -1,4 +1,4 @@
-//! Crowds are run many at a time, and must end exactly as when they are run one by one.
+//! Random arithmetic and moves in a crowd of mixed values end the same with and without optimisation.
 
 use luny_core::{Value, Vec2};
 use luny_sim::{Blueprint, Kind, Node, Sim};
@@ -120,7 +120,7 @@ proptest! {
     #![proptest_config(crate::seeded(60))]
 
     #[test]
-    fn arithmetic_over_columns_agrees_with_closures(
+    fn optimised_arithmetic_agrees_with_plain(
         first in actions(), second in actions(), step in actions(), has_timer: bool, seed: u32,
     ) {
         let timer = if has_timer { "Every(40).Frames().Staggered().Do(a += 1)" } else { "" };
@@ -128,7 +128,7 @@ proptest! {
     }
 
     #[test]
-    fn swept_moves_agree_with_single_ones(seed: u32) {
+    fn optimised_moves_agree_with_plain(seed: u32) {
         let kind_of = |index: u32| match index {
             70 => Kind::Node,
             _ if index.is_multiple_of(3) => Kind::Node3D,

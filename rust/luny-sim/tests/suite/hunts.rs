@@ -1,4 +1,4 @@
-//! Crowds that move and change state many at a time must end exactly as when they are run one by one.
+//! Crowds that move and change state end the same with and without optimisation.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -33,7 +33,7 @@ fn condition() -> impl Strategy<Value = String> {
     ]
 }
 
-/// What columns cannot do, and what changes the instances that are still to come.
+/// What changes the instances that are still to come.
 fn disturbance() -> impl Strategy<Value = String> {
     one_of(&[
         "last.Var[\"a\"] += 1",
@@ -187,12 +187,12 @@ proptest! {
     #![proptest_config(crate::seeded(60))]
 
     #[test]
-    fn machines_over_columns_agree_with_closures(source in script(), seed: u32, is_3d: bool) {
+    fn optimised_machines_agree_with_plain_ones(source in script(), seed: u32, is_3d: bool) {
         both_ways(&source, seed, if is_3d { Kind::Node3D } else { Kind::Node2D });
     }
 
     #[test]
-    fn trees_over_columns_agree_with_closures(first in task(), second in task(), seed: u32) {
+    fn optimised_trees_agree_with_plain_ones(first in task(), second in task(), seed: u32) {
         both_ways(&format!("{NAMES}BehaviourTree(\"ai\").Run(Selector({first}, {second}))"), seed, Kind::Node2D);
     }
 }

@@ -1,11 +1,16 @@
 //! The tests that run on the simulated engine, one module a topic.
 
 mod allocation;
+mod bodies;
+mod collections;
 mod crowds;
+mod debugger;
 mod engine;
 mod hunts;
 mod input;
 mod modules;
+mod navigation;
+mod recordings;
 mod scenarios;
 mod tasks;
 mod timers;

@@ -47,6 +47,23 @@ fn assert_twins(rust: Script, text: &str, least_lines: usize) {
 }
 
 #[test]
+fn locals_waits_and_godots_names() {
+    let (number, twice) = (luny_script::LocalName::new("n"), names::method(host(), "twice", 4));
+    let round = (luny_script::Action::wait_for(wait(1).frames()), Debug.log((number.place(), twice)));
+    let rust = script![
+        "twin",
+        coroutine("c").run(for_range(&number, 0, 3, group(round))),
+        On.ready(names::dot(host(), "visible").set(false)),
+        On.event("poke").do_(Debug.log(names::is_of_type(names::dot(host(), "visible"), "bool"))),
+    ];
+    let text = r#"
+        Coroutine("c").Run { for n in 0..3 { Wait(1).Frames(); Debug.Log(n, Self.twice(4)) } }
+        On.Ready { Self.visible = false }
+        On.Event("poke") { Debug.Log(Self.visible is bool) }"#;
+    assert_twins(rust, text, 5);
+}
+
+#[test]
 fn values_variables_and_flow() {
     let hp = Var.define("hp", 10);
     let speed = Var.export("speed", 2.5).range(0, 9);
@@ -100,6 +117,21 @@ fn values_variables_and_flow() {
         On.Ready(Save.Write("a"), score = 9, Save.Read("a"), Debug.Log(Save.Exists("a"), score))
     "#;
     assert_twins(rust, text, 15);
+}
+
+#[test]
+fn lists_and_maps() {
+    use luny_blocks::names::{dot, is_within, method};
+    let bag = Var.define("bag", Expr::list(Expr::map([("count", 1)])));
+    let rust = script![
+        "twin",
+        method(&bag, "append", Expr::binary(luny_script::Bitwise::ShiftLeft, 1, 3)),
+        dot(bag.get(0), "count").add_by(2),
+        Debug.log((&bag, is_within(8, &bag), method(&bag, "size", ()))),
+    ];
+    let text = r#"let bag = [{count: 1}]
+        bag.append(1 << 3); bag[0].count += 2; Debug.Log(bag, 8 in bag, bag.size())"#;
+    assert_twins(rust, text, 2);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 mod binary;
 mod cross;
-mod notices;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -62,7 +61,7 @@ pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)], compression: Compres
     }
     let platforms: Vec<_> = libraries.iter().map(|(platform, _)| *platform).collect();
     contents.insert(addon::MANIFEST.into(), manifest_for(&addon::manifest()?, &platforms).into());
-    contents.extend(licences(&platforms)?.map(|(name, text)| (name.into(), text.into())));
+    contents.extend(addon::licences(&platforms)?.map(|(name, text)| (name.into(), text.into())));
 
     let options = SimpleFileOptions::default().compression_method(compression);
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
@@ -71,12 +70,6 @@ pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)], compression: Compres
         writer.write_all(&bytes)?;
     }
     files::write(zip, writer.finish()?.into_inner())
-}
-
-/// The names and texts of the licence files that go with libraries for `platforms`.
-pub fn licences(platforms: &[Platform]) -> Result<[(&'static str, String); 2]> {
-    let own = fs::read_to_string(root().join("LICENSE"))?;
-    Ok([("LICENSE", own), ("THIRD-PARTY-NOTICES.txt", notices::generate(platforms)?)])
 }
 
 /// The manifest without the libraries of other platforms.

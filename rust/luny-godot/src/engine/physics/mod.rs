@@ -1,162 +1,124 @@
-//! Bodies and collisions.
+//! Bodies and collisions, in 2D and 3D.
+//!
+//! `world` has what differs between the two, and `calls` the methods of Godot that the rest uses. `contacts`, `slides`,
+//! `velocity`, `moves` and `platforms` each add one topic to a `Dimension`. `hooks` is what the engine calls besides
+//! the trait here.
 
-mod bumps;
+mod blocking;
+mod calls;
+mod carriers;
 mod contacts;
+mod dimension;
+mod hooks;
+mod moves;
+mod obstacles;
+mod picking;
+mod platforms;
+mod queries;
+mod receivers;
+mod records;
+mod saved;
+mod scratch;
+mod slides;
+mod state;
+mod velocity;
 mod world;
 
-use std::cell::RefCell;
-
-use godot::classes::{CharacterBody2D, CharacterBody3D, Engine, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
 use luny_core::engine::{Contact, EngineError, EngineResult, Physics};
 use luny_core::{ObjectId, Point, Text};
 
-use self::bumps::Steps;
-use self::world::{Flat, Solid, World};
+pub(super) use self::state::PhysicsState;
+use self::state::in_dimension;
+use super::live::Family;
 use super::{GodotEngine, handles};
 
-/// What is remembered from one physics step to the next.
-#[derive(Default)]
-pub(super) struct PhysicsState {
-    steps: RefCell<Steps>,
-    flat: world::FlatQueries,
-    solid: world::SolidQueries,
+const MOVABLE: &str = "a CharacterBody2D, CharacterBody3D, RigidBody2D or RigidBody3D";
+const CHARACTER: &str = "a CharacterBody2D or CharacterBody3D";
+
+/// What a request gave. If that is nothing, the object is either gone or not what is `needed`.
+#[inline]
+fn outcome<T>(given: Option<T>, object: ObjectId, needed: &str) -> EngineResult<Option<T>> {
+    if given.is_none() { refuse(object, needed).map(|()| None) } else { Ok(given) }
 }
 
-impl PhysicsState {
-    fn steps(&self) -> std::cell::RefMut<'_, Steps> {
-        let mut steps = self.steps.borrow_mut();
-        steps.advance_to(Engine::singleton().get_physics_frames());
-        steps
-    }
-}
-
-/// A node that has a velocity.
-enum Body {
-    Character2D(Gd<CharacterBody2D>),
-    Character3D(Gd<CharacterBody3D>),
-    Rigid2D(Gd<RigidBody2D>),
-    Rigid3D(Gd<RigidBody3D>),
-}
-
-impl Body {
-    fn cast(object: Gd<Object>) -> Result<Self, Gd<Object>> {
-        (object.try_cast().map(Self::Character2D))
-            .or_else(|object| object.try_cast().map(Self::Character3D))
-            .or_else(|object| object.try_cast().map(Self::Rigid2D))
-            .or_else(|object| object.try_cast().map(Self::Rigid3D))
-    }
-
-    fn find(id: ObjectId) -> EngineResult<Option<Self>> {
-        let needed = "a CharacterBody2D, CharacterBody3D, RigidBody2D or RigidBody3D";
-        handles::get(id)
-            .map(|object| Self::cast(object).map_err(|object| wrong_kind(&object, needed)))
-            .transpose()
-    }
-
-    fn velocity(&self) -> Point {
-        match self {
-            Self::Character2D(body) => Flat::point(body.get_velocity()),
-            Self::Character3D(body) => Solid::point(body.get_velocity()),
-            Self::Rigid2D(body) => Flat::point(body.get_linear_velocity()),
-            Self::Rigid3D(body) => Solid::point(body.get_linear_velocity()),
-        }
-    }
-}
-
-fn wrong_kind(object: &Gd<Object>, needed: &str) -> EngineError {
-    EngineError::new(format!("this needs {needed}, not {}", handles::describe(object)))
-}
-
-fn ask_character(
-    id: ObjectId,
-    flat: fn(&CharacterBody2D) -> bool,
-    solid: fn(&CharacterBody3D) -> bool,
-) -> EngineResult<bool> {
-    let Some(object) = handles::get::<Object>(id) else { return Ok(false) };
-    match Body::cast(object.clone()) {
-        Ok(Body::Character2D(body)) => Ok(flat(&body)),
-        Ok(Body::Character3D(body)) => Ok(solid(&body)),
-        _ => Err(wrong_kind(&object, "a CharacterBody2D or CharacterBody3D")),
-    }
+#[cold]
+fn refuse(object: ObjectId, needed: &str) -> EngineResult {
+    let Some(object) = handles::get::<Object>(object) else { return Ok(()) };
+    Err(EngineError::new(format!("this needs {needed}, not {}", handles::describe(&object))))
 }
 
 impl Physics for GodotEngine {
     fn velocity(&self, body: ObjectId) -> EngineResult<Option<Point>> {
-        Ok(Body::find(body)?.map(|body| body.velocity()))
+        let velocity =
+            in_dimension!(self.physics, body, |dimension| Some(dimension.point(dimension.velocity(body)?)));
+        outcome(velocity, body, MOVABLE)
     }
 
     fn set_velocity(&self, body: ObjectId, velocity: Point) -> EngineResult {
-        match Body::find(body)? {
-            Some(Body::Character2D(mut body)) => body.set_velocity(Flat::vector(velocity)),
-            Some(Body::Character3D(mut body)) => body.set_velocity(Solid::vector(velocity)),
-            Some(Body::Rigid2D(mut body)) => body.set_linear_velocity(Flat::vector(velocity)),
-            Some(Body::Rigid3D(mut body)) => body.set_linear_velocity(Solid::vector(velocity)),
-            None => {}
-        }
-        Ok(())
+        let done = in_dimension!(self.physics, body, |dimension| dimension
+            .set_velocity(body, dimension.vector(velocity)));
+        outcome(done, body, MOVABLE).map(drop)
     }
 
-    // A rigid body's node learns of `apply_central_impulse` only after the next step, so a write of
-    // the velocity before then would undo it. Changing the velocity itself keeps the two in order.
-    fn impulse(&self, id: ObjectId, impulse: Point) -> EngineResult {
-        let Some(body) = Body::find(id)? else { return Ok(()) };
-        let mass = match &body {
-            Body::Rigid2D(body) => body.get_mass(),
-            Body::Rigid3D(body) => body.get_mass(),
-            Body::Character2D(_) | Body::Character3D(_) => 1.0,
-        };
-        let velocity = match body.velocity() {
-            Point::Flat(velocity) => Point::Flat(velocity + impulse.flat() / mass),
-            Point::Solid(velocity) => Point::Solid(velocity + impulse.solid() / mass),
-        };
-        if !velocity.is_finite() {
-            return Err(EngineError::new("the impulse would make the velocity infinite"));
-        }
-        self.set_velocity(id, velocity)
+    fn impulse(&self, body: ObjectId, impulse: Point) -> EngineResult {
+        let done =
+            in_dimension!(self.physics, body, |dimension| dimension.impulse(body, dimension.vector(impulse)));
+        outcome(done, body, MOVABLE)?.unwrap_or(Ok(()))
     }
 
     fn is_on_floor(&self, body: ObjectId) -> EngineResult<bool> {
-        ask_character(body, CharacterBody2D::is_on_floor, CharacterBody3D::is_on_floor)
+        let answer = in_dimension!(self.physics, body, |dimension| dimension
+            .calls
+            .is_on_floor
+            .call(dimension.calls.live(body)?, ()));
+        Ok(outcome(answer, body, CHARACTER)? == Some(true))
     }
 
     fn is_on_wall(&self, body: ObjectId) -> EngineResult<bool> {
-        ask_character(body, CharacterBody2D::is_on_wall, CharacterBody3D::is_on_wall)
+        let answer = in_dimension!(self.physics, body, |dimension| dimension
+            .calls
+            .is_on_wall
+            .call(dimension.calls.live(body)?, ()));
+        Ok(outcome(answer, body, CHARACTER)? == Some(true))
     }
 
-    fn slide(&self, id: ObjectId) {
-        if !self.physics.steps().claim_slide(id) {
-            return;
+    fn slide(&self, body: ObjectId) {
+        self.send_moves();
+        let is_heard = self.transforms.object(body).is_some_and(|node| self.is_move_heard(node));
+        let (step, _scope) = (self.physics.clock.step.get(), self.forbid_changes());
+        match in_dimension!(self.physics, body, |dimension| Some(dimension.slide(&self.nodes, body, step))) {
+            Some(true) if is_heard => self.touch(),
+            Some(true) => self.note_move(body),
+            _ => {}
         }
-        let reports_bumps = self.physics.steps().is_watched();
-        let bumps = match self.binds.object(id).zip(handles::get(id).map(Body::cast)) {
-            Some((node, Ok(Body::Character2D(body)))) => {
-                self.write(node, || Flat::slide(body, reports_bumps))
-            }
-            Some((node, Ok(Body::Character3D(body)))) => {
-                self.write(node, || Solid::slide(body, reports_bumps))
-            }
-            _ => return,
-        };
-        self.physics.steps().record(id, bumps);
     }
 
     fn raycast(&self, from: ObjectId, to: Point) -> EngineResult<Option<ObjectId>> {
-        let Some(object) = handles::get::<Object>(from) else { return Ok(None) };
-        (object.try_cast().map(|node| Flat::raycast(&self.physics.flat, node, to)))
-            .or_else(|object| object.try_cast().map(|node| Solid::raycast(&self.physics.solid, node, to)))
-            .map_err(|object| wrong_kind(&object, "a Node2D or Node3D"))
+        let node = self.transforms.object(from).filter(|node| node.family() != Family::Control);
+        if outcome(node, from, "a Node2D or Node3D")?.is_none() {
+            return Ok(None);
+        }
+        self.send_moves();
+        let hit = in_dimension!(self.physics, from, |dimension| {
+            let (calls, queries) = (&dimension.calls, &dimension.queries);
+            queries.ray_state(calls, from).transpose().map(|state| {
+                let state = state?;
+                dimension.reveal_shapes(self.log.revision());
+                Ok(queries.raycast(calls, state, from, dimension.vector(to)))
+            })
+        });
+        hit.unwrap_or(Ok(None))
     }
 
     fn contacts(&self, object: ObjectId, group: Option<&Text>, found: &mut Vec<Contact>) -> EngineResult {
-        let Some(node) = handles::get::<Object>(object) else { return Ok(()) };
-        let PhysicsState { flat, solid, .. } = &self.physics;
-        let mut steps = self.physics.steps();
-        let bumps = steps.watch(object);
-        (node.try_cast().map(|node| contacts::find::<Flat>(flat, &node, group, bumps, found)))
-            .or_else(|node| {
-                node.try_cast().map(|node| contacts::find::<Solid>(solid, &node, group, bumps, found))
-            })
-            .map_err(|node| wrong_kind(&node, "an area or a physics body, such as Area2D or StaticBody3D"))
+        self.send_moves();
+        let done = in_dimension!(self.physics, object, |dimension| {
+            let collider = dimension.calls.collider(object)?;
+            dimension.reveal_shapes(self.log.revision());
+            dimension.contacts(&self.nodes, collider, group, found);
+            Some(())
+        });
+        outcome(done, object, "an area or a physics body, such as Area2D or StaticBody3D").map(drop)
     }
 }

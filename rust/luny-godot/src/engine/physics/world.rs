@@ -1,237 +1,249 @@
-//! The calls that Godot has twice, for 2D and for 3D, behind one trait.
+//! What differs between Godot's 2D and 3D physics. The rest is written once, with a `Vec3` whose Z is zero in 2D.
 
-use std::cell::OnceCell;
+use std::ops::Mul;
 
-use godot::classes::{
-    Area2D, Area3D, CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D,
-    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
-    PhysicsRayQueryParameters3D, PhysicsServer2D, PhysicsServer3D, PhysicsShapeQueryParameters2D,
-    PhysicsShapeQueryParameters3D,
-};
+use glam::{Mat3, Quat, Vec3};
+use godot::classes::physics_server_3d::ShapeType as SolidShape;
+use godot::classes::{CharacterBody2D, CharacterBody3D, Viewport};
 use godot::prelude::*;
 use luny_core::{ObjectId, Point};
-use smallvec::SmallVec;
 
-use super::bumps::{Bump, Slide};
+use crate::engine::binds::Passed;
+use crate::engine::handles::{self, vec2, vec3, vector2, vector3};
 
-/// Bodies keep each other apart, so they touch from a small distance. In pixels, this exceeds the gap
-/// that a slide leaves.
-const FLAT_REACH: f32 = 0.5;
-/// In metres. It also exceeds the 0.02 from which Jolt lets a body bounce.
-const SOLID_REACH: f32 = 0.025;
-/// A query has room for this many results at first, and is repeated with more if it fills that.
-const USUAL_HITS: i32 = 32;
-
-/// One shape that a query found.
-pub(super) struct Hit {
+/// A body that a character ran into.
+pub(super) struct SlideCollision {
     pub other: ObjectId,
-    /// A tile map has many.
-    pub body: Rid,
+    pub point: Vec3,
+    pub normal: Vec3,
 }
 
-/// A shape query on behalf of one collision object.
-pub(super) struct Probe<W: World> {
-    pub own: Rid,
-    pub mask: u32,
-    pub is_body: bool,
-    space: Gd<W::Space>,
-    query: Gd<W::Query>,
+pub(super) trait World: 'static {
+    type Vector: Passed + Copy + FromGodot + ToGodot;
+    type Transform: Passed + Copy + Mul<Output = Self::Transform> + FromGodot + ToGodot;
+
+    /// The end of the names of its classes.
+    const SUFFIX: &str;
+    /// The class that has the transform.
+    const BASE: &str;
+    /// Bodies keep each other apart, so they touch from this small distance.
+    const REACH: f32;
+    /// A change of position that is faster than this is a jump to another place, not motion.
+    const TOP_SPEED: f32;
+    /// The server's name for a box, and the half size of one that stands in for a world boundary. It is flat, because
+    /// a deeper one would put its surface less exactly.
+    const SLAB: (&str, Vec3);
+    const HAS_ONE_WAY_SHAPES: bool;
+
+    fn widen(vector: Self::Vector) -> Vec3;
+    fn narrow(vector: Vec3) -> Self::Vector;
+    fn point(vector: Vec3) -> Point;
+    fn from_point(point: Point) -> Vec3;
+
+    fn origin(transform: Self::Transform) -> Vec3;
+    fn with_origin(transform: Self::Transform, origin: Vec3) -> Self::Transform;
+    fn is_invertible(transform: Self::Transform) -> bool;
+    fn is_turned_alike(first: Self::Transform, second: Self::Transform) -> bool;
+    /// `end`, turned back until it has made only `share` of the turn from `start`. A mirroring is no turn. gdext's own
+    /// interpolation panics at a small scale.
+    fn partly_turned(start: Self::Transform, end: Self::Transform, share: f32) -> Self::Transform;
+    fn unscaled(transform: Self::Transform) -> Self::Transform;
+    /// Where the slab lies, given the data of a world boundary.
+    fn slab_for(boundary: &Variant) -> Option<Self::Transform>;
+    /// Jolt keeps round shapes round. This is what it makes of `transform`, if that differs.
+    fn rounded(transform: Self::Transform, shape_type: i64) -> Option<Self::Transform>;
+
+    fn space_of(viewport: &Gd<Viewport>) -> Option<Rid>;
+    fn slide_collisions(character: ObjectId, visit: impl FnMut(SlideCollision));
 }
 
-pub(super) trait World: Sized {
-    type Vector;
-    type Node: GodotClass;
-    type Collider: GodotClass;
-    type Character: GodotClass;
-    type Space: GodotClass;
-    type Query: GodotClass;
-    /// Query objects, kept because making one costs more than using it.
-    type Queries;
+pub(super) struct Flat;
 
-    fn point(vector: Self::Vector) -> Point;
-    fn vector(point: Point) -> Self::Vector;
-    fn slide(body: Gd<Self::Character>, reports_bumps: bool) -> Slide;
-    fn raycast(queries: &Self::Queries, from: Gd<Self::Node>, to: Point) -> Option<ObjectId>;
+impl World for Flat {
+    type Vector = Vector2;
+    type Transform = Transform2D;
 
-    /// `None` for an object that hears nothing: it is disabled, not monitoring or has an empty mask.
-    fn probe(queries: &Self::Queries, object: &Gd<Self::Collider>) -> Option<Probe<Self>>;
-    /// Gives the probe each enabled shape of `object` in turn.
-    fn for_each_shape(
-        object: &Gd<Self::Collider>,
-        probe: &mut Probe<Self>,
-        visit: &mut dyn FnMut(&mut Probe<Self>),
-    );
-    fn overlaps(probe: &mut Probe<Self>) -> SmallVec<[Hit; 8]>;
-    /// The normal of the deepest contact with a body that is not in `ignored`.
-    fn normal(probe: &mut Probe<Self>, ignored: &Array<Rid>) -> Option<Point>;
-}
+    const SUFFIX: &str = "2D";
+    const BASE: &str = "CanvasItem";
+    // More than the gap that a slide leaves.
+    const REACH: f32 = 0.5;
+    const TOP_SPEED: f32 = 3000.0;
+    const SLAB: (&str, Vec3) = ("rectangle", Vec3::new(1_048_576.0, 65_536.0, 0.0));
+    const HAS_ONE_WAY_SHAPES: bool = true;
 
-fn field<T: FromGodot>(result: &VarDictionary, key: &str) -> Option<T> {
-    result.get(key)?.try_to().ok()
-}
+    fn widen(vector: Vector2) -> Vec3 {
+        vec2(vector).extend(0.0)
+    }
 
-fn collider(result: &VarDictionary) -> Option<ObjectId> {
-    field::<i64>(result, "collider_id").filter(|id| *id != 0).map(|id| ObjectId(id.cast_unsigned()))
-}
+    fn narrow(vector: Vec3) -> Vector2 {
+        vector2(vector.truncate())
+    }
 
-macro_rules! world {
-    ($World:ident, $Queries:ident {
-        vector: $Vector:ident, $to_point:expr, $from_point:expr;
-        nodes: $Node:ident, $Collider:ident, $Area:ident, $Character:ident;
-        server: $Server:ident, $Space:ident, $Query:ident, $Ray:ident, $get_world:ident;
-        reach: $reach:expr;
-    }) => {
-        pub(super) struct $World;
+    fn point(vector: Vec3) -> Point {
+        Point::Flat(vector.truncate())
+    }
 
-        #[derive(Default)]
-        pub(super) struct $Queries {
-            shape: OnceCell<Gd<$Query>>,
-            ray: OnceCell<Gd<$Ray>>,
+    fn from_point(point: Point) -> Vec3 {
+        point.flat().extend(0.0)
+    }
+
+    fn origin(transform: Transform2D) -> Vec3 {
+        Self::widen(transform.origin)
+    }
+
+    fn with_origin(transform: Transform2D, origin: Vec3) -> Transform2D {
+        Transform2D { origin: Self::narrow(origin), ..transform }
+    }
+
+    fn is_invertible(transform: Transform2D) -> bool {
+        transform.determinant() != 0.0
+    }
+
+    fn is_turned_alike(first: Transform2D, second: Transform2D) -> bool {
+        vec2(first.a).abs_diff_eq(vec2(second.a), 1e-6) && vec2(first.b).abs_diff_eq(vec2(second.b), 1e-6)
+    }
+
+    fn partly_turned(start: Transform2D, end: Transform2D, share: f32) -> Transform2D {
+        if (start.determinant() < 0.0) != (end.determinant() < 0.0) {
+            return end;
         }
+        end.rotated(end.a.angle_to(start.a) * (1.0 - share))
+    }
 
-        impl World for $World {
-            type Vector = $Vector;
-            type Node = $Node;
-            type Collider = $Collider;
-            type Character = $Character;
-            type Space = $Space;
-            type Query = $Query;
-            type Queries = $Queries;
+    fn unscaled(transform: Transform2D) -> Transform2D {
+        transform.orthonormalized()
+    }
 
-            fn point(vector: $Vector) -> Point {
-                $to_point(vector.to_array().into())
-            }
+    fn slab_for(boundary: &Variant) -> Option<Transform2D> {
+        let boundary = boundary.try_to::<VarArray>().ok()?;
+        let normal = vec2(boundary.get(0)?.try_to().ok()?).try_normalize()?;
+        let centre = normal * (boundary.get(1)?.try_to::<f32>().ok()? - Self::SLAB.1.y);
+        Some(Transform2D::from_cols(vector2(-normal.perp()), vector2(normal), vector2(centre)))
+    }
 
-            fn vector(point: Point) -> $Vector {
-                $Vector::from_array($from_point(point).to_array())
-            }
+    fn rounded(_transform: Transform2D, _shape_type: i64) -> Option<Transform2D> {
+        None
+    }
 
-            fn slide(mut body: Gd<$Character>, reports_bumps: bool) -> Slide {
-                // A body that is out of the tree or disabled has no space to move in.
-                let can_move = $Server::singleton().body_get_space(body.get_rid()).is_valid();
-                if !(can_move && body.move_and_slide() && reports_bumps && body.is_instance_valid()) {
-                    return Slide::default();
-                }
-                let bumps = (0..body.get_slide_collision_count()).filter_map(|index| {
-                    let collision = body.get_slide_collision(index)?;
-                    Some(Bump {
-                        other: ObjectId(collision.get_collider_id()),
-                        layers: $Server::singleton().body_get_collision_layer(collision.get_collider_rid()),
-                        normal: Self::point(collision.get_normal()),
-                    })
+    fn space_of(viewport: &Gd<Viewport>) -> Option<Rid> {
+        Some(viewport.find_world_2d()?.get_space())
+    }
+
+    fn slide_collisions(character: ObjectId, mut visit: impl FnMut(SlideCollision)) {
+        let Some(character) = handles::get::<CharacterBody2D>(character) else { return };
+        for index in 0..character.get_slide_collision_count() {
+            let Some(collision) = character.get_slide_collision(index) else { continue };
+            visit(SlideCollision {
+                other: ObjectId(collision.get_collider_id()),
+                point: Self::widen(collision.get_position()),
+                normal: Self::widen(collision.get_normal()),
+            });
+        }
+    }
+}
+
+pub(super) struct Solid;
+
+impl World for Solid {
+    type Vector = Vector3;
+    type Transform = Transform3D;
+
+    const SUFFIX: &str = "3D";
+    const BASE: &str = "Node3D";
+    // Also more than the 0.02 from which Jolt lets a body bounce.
+    const REACH: f32 = 0.025;
+    const TOP_SPEED: f32 = 60.0;
+    const SLAB: (&str, Vec3) = ("box", Vec3::new(16_384.0, 1024.0, 16_384.0));
+    const HAS_ONE_WAY_SHAPES: bool = false;
+
+    fn widen(vector: Vector3) -> Vec3 {
+        vec3(vector)
+    }
+
+    fn narrow(vector: Vec3) -> Vector3 {
+        vector3(vector)
+    }
+
+    fn point(vector: Vec3) -> Point {
+        Point::Solid(vector)
+    }
+
+    fn from_point(point: Point) -> Vec3 {
+        point.solid()
+    }
+
+    fn origin(transform: Transform3D) -> Vec3 {
+        vec3(transform.origin)
+    }
+
+    fn with_origin(transform: Transform3D, origin: Vec3) -> Transform3D {
+        Transform3D { origin: vector3(origin), ..transform }
+    }
+
+    fn is_invertible(transform: Transform3D) -> bool {
+        transform.basis.determinant() != 0.0
+    }
+
+    fn is_turned_alike(first: Transform3D, second: Transform3D) -> bool {
+        let mut rows = first.basis.rows.into_iter().zip(second.basis.rows);
+        rows.all(|(first, second)| vec3(first).abs_diff_eq(vec3(second), 1e-6))
+    }
+
+    fn partly_turned(start: Transform3D, end: Transform3D, share: f32) -> Transform3D {
+        let side = end.basis.determinant().signum();
+        if start.basis.determinant().signum() != side {
+            return end;
+        }
+        let rotation = |transform: Transform3D| {
+            let [x, y, z] = transform.basis.to_cols().map(|axis| vec3(axis).normalize_or_zero() * side);
+            Quat::from_mat3(&Mat3::from_cols(x, y, z)).normalize()
+        };
+        let back = rotation(start).slerp(rotation(end), share) * rotation(end).inverse();
+        let [x, y, z] = end.basis.to_cols().map(|axis| vector3(back * vec3(axis)));
+        Transform3D::new(Basis::from_cols(x, y, z), end.origin)
+    }
+
+    fn unscaled(transform: Transform3D) -> Transform3D {
+        let [x, y, _] = transform.basis.to_cols().map(vec3);
+        let x = x.normalize_or(Vec3::X);
+        let y = y.reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
+        Transform3D::new(Basis::from_cols(vector3(x), vector3(y), vector3(x.cross(y))), transform.origin)
+    }
+
+    fn slab_for(boundary: &Variant) -> Option<Transform3D> {
+        let plane = boundary.try_to::<Plane>().ok()?;
+        let normal = vec3(plane.normal).try_normalize()?;
+        let side = normal.any_orthonormal_vector();
+        let basis = Basis::from_cols(vector3(side), vector3(normal), vector3(side.cross(normal)));
+        Some(Transform3D::new(basis, vector3(normal * (plane.d - Self::SLAB.1.y))))
+    }
+
+    fn rounded(transform: Transform3D, shape_type: i64) -> Option<Transform3D> {
+        let scale = Vec3::from_array(transform.basis.to_cols().map(|column| column.length()));
+        let round = match SolidShape::try_from_ord(shape_type as i32)? {
+            SolidShape::SPHERE | SolidShape::CAPSULE => Vec3::splat(scale.element_sum() / 3.0),
+            SolidShape::CYLINDER => Vec3::splat(scale.x.midpoint(scale.z)).with_y(scale.y),
+            _ => return None,
+        };
+        let basis = Self::unscaled(transform).basis * Basis::from_scale(vector3(round));
+        (!round.abs_diff_eq(scale, 1e-4)).then_some(Transform3D::new(basis, transform.origin))
+    }
+
+    fn space_of(viewport: &Gd<Viewport>) -> Option<Rid> {
+        Some(viewport.find_world_3d()?.get_space())
+    }
+
+    fn slide_collisions(character: ObjectId, mut visit: impl FnMut(SlideCollision)) {
+        let Some(character) = handles::get::<CharacterBody3D>(character) else { return };
+        for index in 0..character.get_slide_collision_count() {
+            let Some(collision) = character.get_slide_collision(index) else { continue };
+            for index in 0..collision.get_collision_count() {
+                visit(SlideCollision {
+                    other: ObjectId(collision.get_collider_id_ex().collision_index(index).done()),
+                    point: vec3(collision.get_position_ex().collision_index(index).done()),
+                    normal: vec3(collision.get_normal_ex().collision_index(index).done()),
                 });
-                Slide { bumps: bumps.collect(), layers: body.get_collision_layer() }
-            }
-
-            fn raycast(queries: &$Queries, from: Gd<$Node>, to: Point) -> Option<ObjectId> {
-                let mut space =
-                    from.is_inside_tree().then(|| from.$get_world())??.get_direct_space_state()?;
-                let (start, end) = (from.get_global_position(), Self::vector(to));
-                if start == end {
-                    return None;
-                }
-                let own = from.try_cast::<$Collider>().ok();
-                let mask = own.as_ref().map(|own| own.get_collision_mask()).filter(|mask| *mask != 0);
-                let mut ray = queries.ray.get_or_init($Ray::new_gd).clone();
-                ray.set_from(start);
-                ray.set_to(end);
-                ray.set_collision_mask(mask.unwrap_or(u32::MAX));
-                ray.set_exclude(&own.iter().map(|own| own.get_rid()).collect());
-                collider(&space.intersect_ray(&ray))
-            }
-
-            fn probe(queries: &$Queries, object: &Gd<$Collider>) -> Option<Probe<Self>> {
-                let (own, mask) = (object.get_rid(), object.get_collision_mask());
-                let mut server = $Server::singleton();
-                let (is_body, space) = match object.clone().try_cast::<$Area>() {
-                    Ok(area) => (false, area.is_monitoring().then(|| server.area_get_space(own))?),
-                    Err(_) => (true, server.body_get_space(own)),
-                };
-                if mask == 0 || space.is_invalid() {
-                    return None;
-                }
-                let mut query = queries.shape.get_or_init($Query::new_gd).clone();
-                query.set_collision_mask(mask);
-                query.set_collide_with_areas(true);
-                query.set_exclude(&array![own]);
-                query.set_margin(if is_body { $reach } else { 0.0 });
-                Some(Probe { own, mask, is_body, space: server.space_get_direct_state(space)?, query })
-            }
-
-            fn for_each_shape(
-                object: &Gd<$Collider>,
-                probe: &mut Probe<Self>,
-                visit: &mut dyn FnMut(&mut Probe<Self>),
-            ) {
-                let place = object.get_global_transform();
-                // A shape scaled to nothing, as one that grows in is at first, cannot be queried.
-                if !place.is_invertible() {
-                    return;
-                }
-                for owner in object.get_shape_owners().as_slice().iter().map(|owner| owner.cast_unsigned()) {
-                    if object.is_shape_owner_disabled(owner) {
-                        continue;
-                    }
-                    probe.query.set_transform(place * object.shape_owner_get_transform(owner));
-                    let indices = 0..object.shape_owner_get_shape_count(owner);
-                    for shape in indices.filter_map(|index| object.shape_owner_get_shape(owner, index)) {
-                        probe.query.set_shape_rid(shape.get_rid());
-                        visit(probe);
-                    }
-                }
-            }
-
-            fn overlaps(probe: &mut Probe<Self>) -> SmallVec<[Hit; 8]> {
-                let mut room = USUAL_HITS;
-                loop {
-                    let results = probe.space.intersect_shape_ex(&probe.query).max_results(room).done();
-                    if results.len() < room as usize {
-                        let hit =
-                            |result| Some(Hit { other: collider(&result)?, body: field(&result, "rid")? });
-                        return results.iter_shared().filter_map(hit).collect();
-                    }
-                    room *= 8;
-                }
-            }
-
-            fn normal(probe: &mut Probe<Self>, ignored: &Array<Rid>) -> Option<Point> {
-                probe.query.set_exclude(ignored);
-                let result = probe.space.get_rest_info(&probe.query);
-                probe.query.set_exclude(&array![probe.own]);
-                field(&result, "normal").map(Self::point)
             }
         }
-    };
-}
-
-trait Invertible {
-    fn is_invertible(&self) -> bool;
-}
-
-impl Invertible for Transform2D {
-    fn is_invertible(&self) -> bool {
-        self.determinant() != 0.0
     }
 }
-
-impl Invertible for Transform3D {
-    fn is_invertible(&self) -> bool {
-        self.basis.determinant() != 0.0
-    }
-}
-
-world!(Flat, FlatQueries {
-    vector: Vector2, Point::Flat, Point::flat;
-    nodes: Node2D, CollisionObject2D, Area2D, CharacterBody2D;
-    server: PhysicsServer2D, PhysicsDirectSpaceState2D, PhysicsShapeQueryParameters2D,
-        PhysicsRayQueryParameters2D, get_world_2d;
-    reach: FLAT_REACH;
-});
-
-world!(Solid, SolidQueries {
-    vector: Vector3, Point::Solid, Point::solid;
-    nodes: Node3D, CollisionObject3D, Area3D, CharacterBody3D;
-    server: PhysicsServer3D, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D,
-        PhysicsRayQueryParameters3D, get_world_3d;
-    reach: SOLID_REACH;
-});

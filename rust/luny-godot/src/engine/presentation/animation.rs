@@ -65,21 +65,24 @@ impl Animator {
     }
 }
 
-pub(super) fn animate(host: Gd<Node>, clip: Option<&Text>) -> EngineResult {
+/// What plays `clip`, or without one stops the animation. `None` if the clip is playing already.
+pub(super) fn change_for(host: Gd<Node>, clip: Option<&Text>) -> EngineResult<Option<impl FnOnce()>> {
     let animator = Animator::find(host).ok_or_else(|| {
         EngineError::new("there is no AnimationPlayer, AnimatedSprite2D or AnimatedSprite3D under the host")
     })?;
-    let Some(clip) = clip else {
-        animator.node().call("stop", &[]);
-        return Ok(());
-    };
-    let name = handles::name(clip);
-    if !animator.has(name) {
-        let (node, hint) = (animator.node().get_name(), suggest::hint(clip, animator.clips()));
-        return Err(EngineError::new(format!("{node} has no clip \"{clip}\"{hint}")));
+    if let Some(clip) = clip {
+        if !animator.has(handles::name(clip)) {
+            let (node, hint) = (animator.node().get_name(), suggest::hint(clip, animator.clips()));
+            return Err(EngineError::new(format!("{node} has no clip \"{clip}\"{hint}")));
+        }
+        if animator.is_playing(handles::name(clip)) {
+            return Ok(None);
+        }
     }
-    if !animator.is_playing(name) {
-        animator.node().call("play", &[name.to_variant()]);
-    }
-    Ok(())
+    Ok(Some(move || {
+        match clip {
+            Some(clip) => animator.node().call("play", &[handles::name(clip).to_variant()]),
+            None => animator.node().call("stop", &[]),
+        };
+    }))
 }

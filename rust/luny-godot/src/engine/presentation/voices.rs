@@ -66,6 +66,16 @@ impl Voices {
         voices.filter(|voice| voice.sound == *sound).for_each(|voice| voice.player.stop());
     }
 
+    /// The sounds that play until they are stopped, with their players.
+    pub fn looping(&self) -> Vec<(Gd<AudioStream>, Gd<AudioStreamPlayer>)> {
+        let playing =
+            self.0.iter().filter(|voice| voice.player.is_instance_valid() && voice.player.is_playing());
+        playing
+            .filter(|voice| loops(&voice.sound))
+            .map(|voice| (voice.sound.clone(), voice.player.clone()))
+            .collect()
+    }
+
     pub fn stop_all(&mut self) {
         self.0
             .drain(..)

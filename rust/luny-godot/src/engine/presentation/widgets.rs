@@ -1,19 +1,27 @@
-//! Labels, bars and menus.
+//! Labels and bars.
 
-use std::cell::RefCell;
-
-use godot::classes::control::FocusMode;
-use godot::classes::{BaseButton, Control, Range, RichTextLabel};
+use godot::classes::{Label, Range, RichTextLabel};
 use godot::prelude::*;
 use luny_core::Value;
 use luny_core::engine::{EngineError, EngineResult};
 
-use super::names::descendants;
 use crate::engine::handles;
 
 pub(super) fn is_visible(node: &Gd<Object>) -> EngineResult<bool> {
     let visible = node.get("visible").try_to();
     visible.map_err(|_| EngineError::new(format!("{} cannot be shown or hidden", handles::describe(node))))
+}
+
+/// Does what [`display`] does where that runs none of the game's code, and returns whether it did.
+pub(super) fn display_quietly(widget: &Gd<Object>, value: &Value, text: &str) -> bool {
+    match widget.clone().try_cast::<Label>() {
+        Ok(mut label) if label.get_script().is_none() => {
+            label.set_text(&handles::string(text));
+            true
+        }
+        Ok(_) => false,
+        Err(other) => other.try_cast::<Range>().is_ok_and(|bar| value.as_number() == Some(bar.get_value())),
+    }
 }
 
 pub(super) fn display(widget: Gd<Object>, value: &Value, text: &str) -> EngineResult {
@@ -36,48 +44,4 @@ pub(super) fn display(widget: Gd<Object>, value: &Value, text: &str) -> EngineRe
     let text = handles::string(&if parses_tags { text.replace('[', "[lb]") } else { text.to_owned() });
     widget.set("text", &text.to_variant());
     Ok(())
-}
-
-/// A gamepad or keyboard can use a menu only while one of its buttons has the focus.
-#[derive(Default)]
-pub(super) struct Menus {
-    /// Each open menu that took the focus, with the control that had it.
-    opened: RefCell<Vec<(InstanceId, Gd<Control>)>>,
-}
-
-fn takes_focus(control: &Gd<Control>) -> bool {
-    control.is_instance_valid()
-        && control.is_inside_tree()
-        && control.is_visible_in_tree()
-        && control.get_focus_mode_with_override() == FocusMode::ALL
-}
-
-impl Menus {
-    pub fn shown(&self, menu: Gd<Node>, was_visible: bool) {
-        let is_interface = ["Control", "CanvasLayer"].into_iter().any(|class| menu.is_class(class));
-        let Some(viewport) = menu.get_viewport().filter(|_| is_interface) else { return };
-        let focused = viewport.gui_get_focus_owner();
-        if was_visible && focused.is_some() {
-            return;
-        }
-        let first_button = ([menu.clone()].into_iter().chain(descendants(&menu, "*")))
-            .filter_map(|node| node.try_cast::<BaseButton>().ok())
-            .find(|button| !button.is_disabled() && takes_focus(&button.clone().upcast()));
-        let Some(mut button) = first_button else { return };
-        let mut opened = self.opened.borrow_mut();
-        opened.retain(|(other, _)| *other != menu.instance_id() && other.lookup_validity());
-        opened.extend(focused.map(|control| (menu.instance_id(), control)));
-        drop(opened);
-        button.grab_focus();
-    }
-
-    pub fn hidden(&self, menu: InstanceId) {
-        let earlier = self.opened.borrow_mut().extract_if(.., |(other, _)| *other == menu).last();
-        if let Some((_, mut control)) = earlier
-            && takes_focus(&control)
-            && control.get_viewport().is_some_and(|viewport| viewport.gui_get_focus_owner().is_none())
-        {
-            control.grab_focus();
-        }
-    }
 }

@@ -1,8 +1,9 @@
 //! Runs generated scripts in a small game.
 
 use arbitrary::Unstructured;
-use luny_script::Script;
+use luny_script::{Behaviour, Script};
 use luny_sim::{Blueprint, Kind, Node, Sim, Value};
+use serde_json::Value as Json;
 
 use super::generator::Generator;
 
@@ -30,6 +31,18 @@ pub fn take_log(sim: &Sim) -> Vec<String> {
     log
 }
 
+/// Saves the whole game and loads it again, after which the same lists and maps must be shared.
+fn reload(sim: &Sim) {
+    let (runner, behaviours) = (sim.runner(), sim.runner().behaviours());
+    let save = || (runner.save_globals(), behaviours.iter().map(Behaviour::save_state).collect::<Vec<_>>());
+    let (globals, states) = save();
+    runner.load_globals(&globals).unwrap();
+    behaviours.iter().zip(&states).for_each(|(behaviour, state)| behaviour.load_state(state).unwrap());
+    let shared = |states: &[Json]| states.iter().map(|state| state["shared"].clone()).collect::<Vec<_>>();
+    let (new_globals, new_states) = save();
+    assert_eq!((&new_globals["shared"], shared(&new_states)), (&globals["shared"], shared(&states)));
+}
+
 fn play(sim: Sim, script: &Script, kind: Kind, moves: &[usize]) -> Vec<String> {
     let actors = set_up(&sim, script, kind);
     let mut trace = Vec::new();
@@ -47,13 +60,17 @@ fn play(sim: Sim, script: &Script, kind: Kind, moves: &[usize]) -> Vec<String> {
             (8, Some(luny)) => luny.set("enabled", turn % 2 == 0),
             (9, Some(luny)) => luny.send("go", Value::Null),
             (10, Some(luny)) => drop(luny.behaviour().set_variable("a", "text".into())),
+            (11, _) => reload(&sim),
             _ => {}
         }
         sim.frames(1);
         trace.extend(take_log(&sim));
         trace.extend(sim.take_effects().iter().map(|effect| format!("{effect:?}")));
         for behaviour in sim.runner().behaviours() {
-            trace.push(format!("{:?}", ["a", "b", "c", "v", "late"].map(|name| behaviour.variable(name))));
+            trace.push(format!(
+                "{:?}",
+                ["a", "b", "c", "v", "late", "list", "map", "stock"].map(|name| behaviour.variable(name))
+            ));
         }
         for actor in actors.iter().filter(|actor| actor.exists() && kind != Kind::Node) {
             trace.push(format!("{:?} {:?}", actor.get("position"), actor.get("rotation")));
@@ -87,7 +104,8 @@ pub fn programs(bytes: &[u8]) {
     let moves: Vec<usize> = (0..16).map(|_| generator.below(16)).collect();
     let source = generator.script();
     let _suspect = Suspect(&source);
-    let script = luny_lang::build("fuzz.luny", &source);
+    let script = super::files::build(&source);
+    assert!(!script.has_errors(), "{}", luny_lang::report(&script));
     let plain = play(Sim::unoptimised(), &script, kind, &moves);
     let optimised = play(Sim::new(), &script, kind, &moves);
     let difference =

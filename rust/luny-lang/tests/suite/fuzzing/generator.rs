@@ -5,8 +5,11 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
-use luny_script::registry::{self, Arity, Entry, INDEX, Kind, Param, Parameter, Typed};
+use luny_script::registry::{self, Arity, BlockKind, Entry, INDEX, Param, Parameter, Typed};
 use luny_script::{Action, Declaration, Expr, Name, Place, Task, Variable};
+
+use super::bodies::Scope;
+use super::files;
 
 const VARIABLES: [&str; 8] = ["a", "b", "c", "v", "s", "list", "g", "Var['late']"];
 const NUMBERS: [&str; 12] = ["1", "0", "2", "3", "0.05", "0.5", "-1", "7", "100", "1e-9", "1e30", "1e308"];
@@ -26,10 +29,21 @@ const OPERATORS: [&str; 13] = ["+", "-", "*", "/", "%", "<", "<=", ">", ">=", "=
 const ASSIGNMENTS: [&str; 5] = ["=", "+=", "-=", "*=", "/="];
 const ROUTINES: [&str; 4] = ["r1", "r2", "r3", "r4"];
 
-const PRELUDE: &str = "var a = Var.Define('a', 1); var b = Var.Export('b', 2.5); var c = Var.Define('c', 0)
+const COMMON: &str = "var a = Var.Define('a', 1); var b = Var.Export('b', 2.5); var c = Var.Define('c', 0)
 var v = Var.Define('v', Vector2(1, 2)); var s = Var.Define('s', 'text'); var list = Var.Define('list', [1, 2, 3])
 var g = GVar.Define('g', 3).Saved(); var fuel = Var.Define('fuel', 200)
+let map = {x: 1, rows: [[0], a]}; var bag = GVar.Define('bag', [{x: 2}]).Saved()
+let calls = 0; On.LateUpdate(calls = 0)
+var table = Var.Constant('table', {x: 3, rows: [1]}); var stock = Var.Export('stock', {rows: []})
 ";
+
+/// The script's own file, and the two that it imports. Each `$name` is replaced by that function or task.
+const SKELETON: [&str; 3] = [
+    "import 'common.luny'\nimport 'lib/other.luny' as other\n$f1\n$f2\n$t1\n$t2\n$statements",
+    "common.luny\n$common$shared",
+    "lib/other.luny\nimport '../common.luny'\n$named",
+];
+const DEFINITIONS: [&str; 6] = ["f1", "f2", "t1", "t2", "shared", "named"];
 
 /// The fewest levels of calls that give each kind.
 static HEIGHTS: LazyLock<HashMap<TypeId, usize>> = LazyLock::new(|| {
@@ -72,6 +86,14 @@ fn height(entry: &Entry, heights: &HashMap<TypeId, usize>) -> Option<usize> {
         .try_fold(1, |most, kind| Some(most.max(heights.get(&kind.id)? + 1)))
 }
 
+/// `draft` with an empty body for each definition that it lacks.
+fn completed(draft: &str) -> String {
+    DEFINITIONS.iter().fold(draft.replace("$statements", ""), |text, name| {
+        let keyword = if name.starts_with('t') { "task" } else { "func" };
+        text.replace(&format!("${name}"), &format!("{keyword} {name}(l0 = 0, l1 = 0) {{ }}"))
+    })
+}
+
 pub struct Generator<'a>(pub Unstructured<'a>);
 
 impl Generator<'_> {
@@ -83,23 +105,34 @@ impl Generator<'_> {
         choices[self.below(choices.len())]
     }
 
-    /// A script without errors: a statement that would add one is left out.
+    /// A script without errors, for [`files::build`]. A statement or a definition that would add one is left out.
     pub fn script(&mut self) -> String {
-        let mut source = PRELUDE.to_owned();
-        for _ in 0..3 + self.below(10) {
-            let longer = format!("{source}{}\n", self.statement());
-            let script = luny_lang::build("fuzz.luny", &longer);
+        let mut draft = SKELETON.join(files::NEXT_FILE).replace("$common", COMMON);
+        let mut offer = |name: &str, text: String| {
+            let longer = draft.replace(&format!("${name}"), &text);
+            let script = files::build(&completed(&longer));
             assert!(script.diagnostics().iter().all(|found| !found.message.contains("panicked")), "{longer}");
             if !script.has_errors() {
-                source = longer;
+                draft = longer;
             }
+        };
+        for name in DEFINITIONS {
+            let text = if name.starts_with('t') { self.task_definition(name) } else { self.function(name) };
+            // An imported file sees only its own names and those that it imports.
+            let is_imported = ["shared", "named"].contains(&name);
+            let own = |text: String, other: &&str| text.replace(other, name);
+            offer(name, if is_imported { ["other.named", "f1", "f2"].iter().fold(text, own) } else { text });
         }
-        source
+        for _ in 0..3 + self.below(10) {
+            offer("statements", format!("{}\n$statements", self.statement()));
+        }
+        completed(&draft)
     }
 
     fn statement(&mut self) -> String {
         let name = self.pick(&ROUTINES);
-        match self.below(12) {
+        match self.below(16) {
+            12.. => self.handler(name),
             0 | 1 => format!(
                 "On.{}({})",
                 self.pick(&["Update", "Heartbeat", "LateUpdate"]),
@@ -147,11 +180,11 @@ impl Generator<'_> {
         format!(".{cause}.GoTo('{}')", self.pick(&["s1", "s2", "s3"]))
     }
 
-    fn some(&mut self, kind: &'static Kind, depth: usize) -> String {
+    fn some(&mut self, kind: &'static BlockKind, depth: usize) -> String {
         (0..=self.below(3)).map(|_| self.block(kind, depth)).collect::<Vec<_>>().join(", ")
     }
 
-    fn block(&mut self, kind: &'static Kind, depth: usize) -> String {
+    pub fn block(&mut self, kind: &'static BlockKind, depth: usize) -> String {
         match () {
             () if kind == Expr::KIND => self.value(depth.min(3)),
             () if kind == Action::KIND => self.action(depth),
@@ -162,8 +195,9 @@ impl Generator<'_> {
         }
     }
 
-    fn value(&mut self, depth: usize) -> String {
-        match self.below(if depth == 0 { 5 } else { 14 }) {
+    pub fn value(&mut self, depth: usize) -> String {
+        match self.below(if depth == 0 { 5 } else { 15 }) {
+            14 => self.item(Scope::default(), 1),
             0 | 1 => self.pick(&NUMBERS).into(),
             2 => self.pick(&VARIABLES[..3]).into(),
             3 => self.pick(&VARIABLES).into(),
@@ -208,7 +242,7 @@ impl Generator<'_> {
     }
 
     /// A chain that ends in an entry that gives `kind`.
-    fn call(&mut self, kind: &'static Kind, depth: usize) -> String {
+    fn call(&mut self, kind: &'static BlockKind, depth: usize) -> String {
         let all = MAKERS.get(&kind.id).map_or(&[][..], Vec::as_slice);
         // Every action and value is a task as well, and they would crowd out the real ones.
         let is_own = |entry: &Entry| {

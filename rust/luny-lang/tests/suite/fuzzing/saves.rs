@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::game::{Suspect, set_up, take_log};
 use super::generator::Generator;
 
-static SCRIPT: LazyLock<Script> =
+pub(super) static SCRIPT: LazyLock<Script> =
     LazyLock::new(|| luny_lang::build("saved.luny", include_str!("saved.luny")));
 
 /// The JSON pointer of every part.
@@ -28,7 +28,7 @@ fn parts(json: &Json, pointer: String, found: &mut Vec<String>) {
     found.push(pointer);
 }
 
-fn damage(json: &mut Json, generator: &mut Generator) {
+pub(super) fn damage(json: &mut Json, generator: &mut Generator) {
     for _ in 0..=generator.below(4) {
         let mut pointers = Vec::new();
         parts(json, String::new(), &mut pointers);

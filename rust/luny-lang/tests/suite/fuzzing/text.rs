@@ -13,6 +13,10 @@ pub fn text(bytes: &[u8]) {
     }
     assert_eq!(luny_lang::report(&script).is_empty(), script.diagnostics().is_empty());
 
+    let with_imports = super::files::build(&source);
+    assert!(with_imports.diagnostics().iter().all(|found| !found.message.contains("panicked while")));
+    assert_eq!(luny_lang::report(&with_imports).is_empty(), with_imports.diagnostics().is_empty());
+
     let lines: Vec<usize> =
         source.replace("\r\n", "\n").split(['\r', '\n']).map(|line| line.chars().count()).collect();
     let highlights = editor::highlight(&source);
@@ -22,10 +26,13 @@ pub fn text(bytes: &[u8]) {
     }
 
     let caret = bytes.iter().map(|byte| usize::from(*byte)).sum::<usize>() % (source.len() + 2);
-    let project = Project { groups: vec!["enemy".into()], ..Project::default() };
+    let project = Project { scenes: vec!["enemy".into()], ..Project::default() };
     let start = editor::complete(&source, caret, &project).start;
     assert!(start <= caret && source.is_char_boundary(start));
-    if let Some(editor::Help { signature, parameter: Some(range), .. }) = editor::help(&source, caret) {
+    editor::lookup(&source, caret);
+    let unspaced = |text: &str| text.replace(char::is_whitespace, "");
+    assert_eq!(unspaced(&editor::indent(&source, 0..=caret, "\t")), unspaced(&source));
+    if let Some(editor::Help { signature, parameter: Some(range), .. }) = editor::call_hint(&source, caret) {
         assert!(signature.get(range).is_some());
     }
 }

@@ -7,6 +7,8 @@ use luny_scenarios::{Output, Scenario, assert_none_failed, selected};
 use luny_sim::Sim;
 use player::Player;
 
+use crate::debugger::User;
+
 #[test]
 fn all_pass_on_the_simulated_engine() {
     assert_none_failed(selected().iter().map(|scenario| verdict(scenario, Sim::new)).collect());
@@ -15,6 +17,16 @@ fn all_pass_on_the_simulated_engine() {
 #[test]
 fn all_pass_with_the_optimiser_off() {
     assert_none_failed(selected().iter().map(|scenario| verdict(scenario, Sim::unoptimised)).collect());
+}
+
+#[test]
+fn all_pass_while_a_debugger_steps() {
+    // Those that run into a limit would take minutes here.
+    let is_limit = |error: &String| error.contains("cut off") || error.contains("limit");
+    let is_short =
+        |scenario: &&Scenario| !scenario.steps.iter().flat_map(|step| &step.expected.errors).any(is_limit);
+    let play = |scenario| verdict(scenario, || User::stepping().attach());
+    assert_none_failed(selected().iter().filter(is_short).map(play).collect());
 }
 
 fn verdict(scenario: &Scenario, start: fn() -> Sim) -> Result<(), String> {

@@ -6,7 +6,7 @@ use luny_core::input::{Device, Source};
 use luny_core::module::AppEvent;
 use luny_scenarios::{Command, Literal, NodeSpec};
 use luny_script::Script;
-use luny_sim::{Blueprint, IntoScript, Kind, Node, Sim, Value, Vec2, Vec3};
+use luny_sim::{Blueprint, Files, Kind, Node, Sim, Value, Vec2, Vec3};
 
 use super::devices::Bindings;
 
@@ -14,6 +14,7 @@ const FRAME_RATE: u32 = 60;
 
 pub struct Player {
     pub sim: Sim,
+    files: Files,
     scripts: HashMap<String, Script>,
     named: HashMap<String, Node>,
     bindings: Bindings,
@@ -28,15 +29,15 @@ impl Player {
         sim.root().add(test.method("invoke", |test, values| {
             test.node_in(&values[0]).expect("an object").call(&values[1].to_string(), &values[2..])
         }));
-        let (scripts, named, bindings) = Default::default();
-        Self { sim, scripts, named, bindings, tick_rate: FRAME_RATE, time_owed: 0 }
+        let (files, scripts, named, bindings) = Default::default();
+        Self { sim, files, scripts, named, bindings, tick_rate: FRAME_RATE, time_owed: 0 }
     }
 
     pub fn play(&mut self, command: &Command) {
         let sim = &self.sim;
         match command {
             Command::Script { name, source } => {
-                drop(self.scripts.insert(name.clone(), source.into_script(name)))
+                drop(self.scripts.insert(name.clone(), self.files.add(name, source)))
             }
             Command::Scene { name, root } => sim.define_scene(name, self.blueprint(root)),
             Command::Add { root, under, copies } => (0..*copies).for_each(|_| {
@@ -169,7 +170,15 @@ fn show(root: &Node, value: &Value) -> String {
         Value::Number(number) => ((number * 1000.0).round() / 1000.0 + 0.0).to_string(),
         Value::Vector2(vector) => format!("({})", all(&vector.to_array().map(Value::from))),
         Value::Vector3(vector) => format!("({})", all(&vector.to_array().map(Value::from))),
-        Value::List(items) => format!("[{}]", all(items)),
+        Value::List(items) => format!("[{}]", all(&items.to_vec())),
+        Value::Map(map) => {
+            let entries: Vec<_> = map
+                .entries()
+                .iter()
+                .map(|(key, value)| format!("{}: {}", show(root, key), show(root, value)))
+                .collect();
+            format!("{{{}}}", entries.join(", "))
+        }
         Value::Object(_) => root.node_in(value).map(|node| node.get("name")).unwrap_or_default().to_string(),
         other => other.to_string(),
     }

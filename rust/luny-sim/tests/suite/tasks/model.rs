@@ -227,6 +227,22 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// How many of the active states the first event that is waiting leaves alone.
+    fn depth_at_work(&self) -> usize {
+        let all = self.plan.machine.paths(&[]);
+        let lists = self
+            .active
+            .iter()
+            .flat_map(|it| [(&it.state.edges, it.used), (&it.state.inner.any, it.used_inside)]);
+        let heard = [(&self.plan.machine.any, self.used_at_the_top)].into_iter().chain(lists).find_map(|(edges, used)| {
+            edges.iter().find(|(cause, _)| matches!(*cause, Cause::Event(event) if used[event] < self.world.heard[event]))
+        });
+        heard.map_or(self.active.len(), |(_, target)| {
+            let (_, parents) = all[target % all.len()].split_last().unwrap();
+            parents.iter().zip(&self.path).take_while(|(a, b)| a == b).count()
+        })
+    }
+
     fn frame(&mut self) {
         if self.active.is_empty() {
             self.go_to(&[0]);
@@ -234,7 +250,11 @@ impl<'a> Model<'a> {
         self.frames += 1;
         self.world.now = self.frames;
         for phase in ["step", "frame"] {
-            for (depth, active) in self.active.iter_mut().enumerate() {
+            for depth in 0..self.active.len() {
+                if depth >= self.depth_at_work() {
+                    break;
+                }
+                let active = &mut self.active[depth];
                 let name = state_name(&self.path[..=depth]);
                 self.world.log.extend(active.state.is_busy.then(|| format!("{phase} {name}")));
                 if let Some(run) = active.state.run.as_ref().filter(|_| phase == "frame" && !active.is_done) {

@@ -1,0 +1,150 @@
+//! The commonest methods of vectors and strings, which cost less to compute than to ask the engine for.
+//!
+//! Each does its sums in Godot's order, so that it rounds as Godot does.
+
+use glam::Vec2;
+use luny_core::Value;
+use luny_script::{Effects, Expr, Outcome, Run};
+
+use super::methods::CallSite;
+
+/// Godot counts a longer string, since it keeps the count.
+const SHORT: usize = 256;
+
+/// The call, if it is one of them. On any other value it is an ordinary call.
+pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option<Expr> {
+    macro_rules! unary {
+        (|$vector:ident| $result:expr) => {
+            unary(owner, name, |owner| match *owner {
+                Value::Vector2($vector) => Some($result.into()),
+                Value::Vector3($vector) => Some($result.into()),
+                _ => None,
+            })
+        };
+    }
+    macro_rules! binary {
+        ($other:ident, |$left:ident, $right:ident| $result:expr) => {
+            binary([owner, $other], name, |owner, other| match (owner, other) {
+                (&Value::Vector2($left), &Value::Vector2($right)) => Some($result.into()),
+                (&Value::Vector3($left), &Value::Vector3($right)) => Some($result.into()),
+                _ => None,
+            })
+        };
+    }
+    macro_rules! ternary {
+        ($second:ident, $third:ident, |$from:ident, $to:ident, $number:ident| $result:expr) => {{
+            let name = name.to_owned();
+            Expr::native(Effects::Any, [owner, $second, $third].map(Expr::clone), move |_| {
+                let site = CallSite::new(&name);
+                move |run, values: (Value, Value, Value)| match values {
+                    (Value::Vector2($from), Value::Vector2($to), Value::Number($number)) => {
+                        let $number = $number as f32;
+                        Ok(Value::from($result))
+                    }
+                    (Value::Vector3($from), Value::Vector3($to), Value::Number($number)) => {
+                        let $number = $number as f32;
+                        Ok(Value::from($result))
+                    }
+                    other => slow_call::<3>(&site, run, other.into()),
+                }
+            })
+        }};
+    }
+    macro_rules! limited {
+        ($vector:expr, $most:expr) => {
+            match $vector.length() {
+                length if length > 0.0 && $most < length => $vector / length * $most,
+                _ => $vector,
+            }
+        };
+    }
+    // Godot divides by the length, and multiplying by its inverse would round differently.
+    macro_rules! unit {
+        ($vector:expr) => {
+            if $vector.length_squared() == 0.0 { $vector } else { $vector / $vector.length() }
+        };
+    }
+    Some(match (name, arguments) {
+        ("length", []) => unary(owner, name, |owner| match owner {
+            Value::Vector2(vector) => Some(vector.length().into()),
+            Value::Vector3(vector) => Some(vector.length().into()),
+            Value::Text(text) if text.len() < SHORT => Some((text.chars().count() as f64).into()),
+            _ => None,
+        }),
+        ("length_squared", []) => unary!(|vector| vector.length_squared()),
+        ("normalized", []) => unary!(|vector| unit!(vector)),
+        ("dot", [other]) => binary!(other, |left, right| left.dot(right)),
+        ("distance_to", [other]) => binary!(other, |left, right| left.distance(right)),
+        ("distance_squared_to", [other]) => binary!(other, |left, right| left.distance_squared(right)),
+        ("direction_to", [other]) => binary!(other, |left, right| unit!(right - left)),
+        ("begins_with", [part]) => of_strings([owner, part], name, |text, part| text.starts_with(part)),
+        ("ends_with", [part]) => of_strings([owner, part], name, |text, part| text.ends_with(part)),
+        ("angle", []) => unary(owner, name, |owner| match *owner {
+            Value::Vector2(Vec2 { x, y }) => Some(y.atan2(x).into()),
+            _ => None,
+        }),
+        ("rotated", [angle]) => binary([owner, angle], name, |owner, angle| match (owner, angle) {
+            (Value::Vector2(vector), &Value::Number(angle)) => {
+                Some(Vec2::from_angle(angle as f32).rotate(*vector).into())
+            }
+            _ => None,
+        }),
+        ("limit_length", [most]) => binary([owner, most], name, |owner, most| match (owner, most) {
+            (&Value::Vector2(vector), &Value::Number(most)) => Some(limited!(vector, most as f32).into()),
+            (&Value::Vector3(vector), &Value::Number(most)) => Some(limited!(vector, most as f32).into()),
+            _ => None,
+        }),
+        ("lerp", [to, weight]) => ternary!(to, weight, |from, to, weight| from + (to - from) * weight),
+        ("move_toward", [to, step]) => ternary!(to, step, |from, to, step| match (to - from).length() {
+            // Godot's epsilon.
+            length if length <= step || length < 0.00001 => to,
+            length => from + (to - from) / length * step,
+        }),
+        _ => return None,
+    })
+}
+
+/// A call without arguments. `short_cut` gives its result if that needs no engine.
+fn unary(
+    owner: &Expr,
+    name: &str,
+    short_cut: impl Fn(&Value) -> Option<Value> + Copy + Send + Sync + 'static,
+) -> Expr {
+    let name = name.to_owned();
+    Expr::native(Effects::Any, [owner.clone()], move |_| {
+        let site = CallSite::new(&name);
+        move |run, owner: Value| match short_cut(&owner) {
+            Some(result) => Ok(result),
+            None => Ok(slow_call(&site, run, [owner])?),
+        }
+    })
+}
+
+/// Like [`unary`], with one argument.
+fn binary(
+    operands: [&Expr; 2],
+    name: &str,
+    short_cut: impl Fn(&Value, &Value) -> Option<Value> + Copy + Send + Sync + 'static,
+) -> Expr {
+    let name = name.to_owned();
+    Expr::native(Effects::Any, operands.map(Expr::clone), move |_| {
+        let site = CallSite::new(&name);
+        move |run, (owner, other): (Value, Value)| match short_cut(&owner, &other) {
+            Some(result) => Ok(result),
+            None => Ok(slow_call(&site, run, [owner, other])?),
+        }
+    })
+}
+
+fn of_strings(operands: [&Expr; 2], name: &str, test: fn(&str, &str) -> bool) -> Expr {
+    binary(operands, name, move |owner, part| match (owner, part) {
+        (Value::Text(text), Value::Text(part)) => Some(test(text, part).into()),
+        _ => None,
+    })
+}
+
+/// The owner comes before the arguments.
+#[inline(never)]
+fn slow_call<const N: usize>(site: &CallSite, run: &Run, values: [Value; N]) -> Outcome<Value> {
+    site.call(run, &values[0], &values[1..])
+}

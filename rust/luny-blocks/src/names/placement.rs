@@ -1,0 +1,66 @@
+//! The host's position and rotation by Godot's names, through the engine's handle for it, as `Transform` goes.
+
+use luny_core::engine::{Rotation, Space, Target};
+use luny_core::{Point, Value};
+use luny_script::{Action, Effects, Expr, Outcome, Place, Run};
+
+use super::members::Member;
+use crate::spot;
+
+/// The host's property of that name, if it is one of those. The host is known to be a 2D node, or else a 3D one.
+pub fn of_host(name: &str, is_flat: bool) -> Option<Place> {
+    let position = |name, space| {
+        let read = move |run: &Run, host| spot::position(run, host, space);
+        property(name, read, move |run, host, value| {
+            let point = match *value {
+                Value::Vector2(point) if is_flat => Point::Flat(point),
+                Value::Vector3(point) if !is_flat => Point::Solid(point),
+                _ => return false,
+            };
+            run.engine().relocate(host, space, point).is_ok()
+        })
+    };
+    Some(match name {
+        "position" => position("position", Space::Local),
+        "global_position" => position("global_position", Space::World),
+        "rotation" if is_flat => {
+            let read = |run: &Run, host| match run.engine().rotation(host)? {
+                Rotation::Flat(angle) => Some(angle),
+                Rotation::Solid(_) => None,
+            };
+            property("rotation", read, |run, host, value| {
+                let angle = value.as_number().map(|angle| angle as f32).filter(|angle| angle.is_finite());
+                angle.inspect(|angle| run.engine().set_rotation(host, Rotation::Flat(*angle))).is_some()
+            })
+        }
+        _ => return None,
+    })
+}
+
+/// What `write` does not take goes the way of any member, which converts it or words the mistake.
+fn property<T: luny_script::IntoValue>(
+    name: &'static str,
+    read: impl Fn(&Run, Target) -> Option<T> + Copy + Send + Sync + 'static,
+    write: impl Fn(&Run, Target, &Value) -> bool + Copy + Send + Sync + 'static,
+) -> Place {
+    let reading = move |_| {
+        Expr::native(Effects::Reads, [], move |_| {
+            move |run, ()| Ok(run.host_id().and_then(|host| read(run, Target::Host(host))))
+        })
+    };
+    let writing = move |_, value| {
+        Action::native(Effects::Any, [value], move |_| {
+            let member = Member::new(name);
+            move |run, value: Value| match run.host_id() {
+                Some(host) if !write(run, Target::Host(host), &value) => write_slowly(run, &member, &value),
+                _ => Ok(()),
+            }
+        })
+    };
+    Place::new(Expr::host(), reading, writing)
+}
+
+#[cold]
+fn write_slowly(run: &Run, member: &Member, value: &Value) -> Outcome {
+    member.write(run, &run.host().into(), value).map(drop)
+}

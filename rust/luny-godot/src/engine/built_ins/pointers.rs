@@ -1,0 +1,176 @@
+//! Calls Godot's global functions, and the methods, constructors, members and operators of its built-in types, through
+//! their addresses. Godot checks nothing in such a call.
+#![allow(unsafe_code)]
+
+use std::ptr;
+
+use godot::global::str_to_var;
+use godot::prelude::*;
+use godot::sys::{self, interface_fn};
+use luny_core::Value;
+use smallvec::SmallVec;
+
+use super::passing::{Address, Passing, Spare};
+use crate::engine::api::MethodInfo;
+use crate::engine::plain::Plain;
+use crate::engine::values::{EngineValue, from_variant};
+
+/// The most parameters that a function without `...` has.
+const MOST_PARAMETERS: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Target {
+    Function(unsafe extern "C" fn(sys::GDExtensionTypePtr, *const sys::GDExtensionConstTypePtr, i32)),
+    Constructor(
+        unsafe extern "C" fn(sys::GDExtensionUninitializedTypePtr, *const sys::GDExtensionConstTypePtr),
+    ),
+    Getter(Passing, unsafe extern "C" fn(sys::GDExtensionConstTypePtr, sys::GDExtensionTypePtr)),
+    Method(
+        Passing,
+        unsafe extern "C" fn(
+            sys::GDExtensionTypePtr,
+            *const sys::GDExtensionConstTypePtr,
+            sys::GDExtensionTypePtr,
+            i32,
+        ),
+    ),
+}
+
+/// A global function; or a constructor, a member or a const method of a built-in type.
+pub(super) struct Pointer {
+    target: Target,
+    parameters: Vec<Passing>,
+    /// Those of the last parameters.
+    defaults: Vec<Value>,
+    is_vararg: bool,
+    result: Passing,
+}
+
+impl Pointer {
+    /// `None` if it takes or gives an object, changes its receiver or has none, or is missing in this build of Godot.
+    pub fn of(info: &MethodInfo) -> Option<Self> {
+        let parameters = info.parameters.iter().map(|parameter| Passing::of(parameter.type_name));
+        let (parameters, result) = (parameters.collect::<Option<Vec<_>>>()?, Passing::of(info.result)?);
+        let name = StringName::from(info.name);
+        // SAFETY: the name outlives the calls. The hash stands for the signature.
+        let target = match info.class {
+            _ if parameters.len() > MOST_PARAMETERS => return None,
+            "" => Target::Function(unsafe {
+                interface_fn!(variant_get_ptr_utility_function)(name.string_sys(), info.hash)
+            }?),
+            _ if !info.is_const || info.is_static || info.is_vararg => return None,
+            owner => {
+                let (receiver, find) = (Passing::of(owner)?, interface_fn!(variant_get_ptr_builtin_method));
+                Target::Method(receiver, unsafe { find(receiver.kind.sys(), name.string_sys(), info.hash) }?)
+            }
+        };
+        let defaults = info.parameters.iter().filter_map(|parameter| parameter.default);
+        let defaults = defaults.map(|text| from_variant(&str_to_var(text))).collect();
+        Some(Self { target, parameters, defaults, is_vararg: info.is_vararg, result })
+    }
+
+    /// The constructor that has this `index` among those of a type that owns no memory.
+    pub fn constructor(info: &MethodInfo, index: i32) -> Option<Self> {
+        let parameters = info.parameters.iter().map(|parameter| Passing::of(parameter.type_name));
+        let (parameters, result) = (parameters.collect::<Option<Vec<_>>>()?, Passing::of(info.result)?);
+        // SAFETY: a later Godot keeps the indices.
+        let target = Target::Constructor(unsafe {
+            interface_fn!(variant_get_ptr_constructor)(result.kind.sys(), index)
+        }?);
+        (parameters.len() <= MOST_PARAMETERS).then(|| Self {
+            target,
+            parameters,
+            defaults: Vec::new(),
+            is_vararg: false,
+            result,
+        })
+    }
+
+    /// Reads the member `name` of a `kind`, which has the type `result`.
+    pub fn getter(kind: VariantType, name: &str, result: &str) -> Option<Self> {
+        let (receiver, result, name) =
+            (Passing::of_kind(kind)?, Passing::of(result)?, StringName::from(name));
+        // SAFETY: the name outlives the call.
+        let target = Target::Getter(receiver, unsafe {
+            interface_fn!(variant_get_ptr_getter)(kind.sys(), name.string_sys())
+        }?);
+        Some(Self { target, parameters: Vec::new(), defaults: Vec::new(), is_vararg: false, result })
+    }
+
+    /// Makes the call if every argument is there and needs no conversion. A function ignores `receiver`.
+    #[inline]
+    pub fn call(&self, receiver: &Value, arguments: &[Value]) -> Option<Value> {
+        let missing = self.parameters.len().checked_sub(arguments.len()).filter(|_| !self.is_vararg)?;
+        let defaults = &self.defaults[self.defaults.len().checked_sub(missing)?..];
+        let (mut addresses, mut spares) =
+            ([ptr::null(); MOST_PARAMETERS], [const { Spare::uninit() }; MOST_PARAMETERS + 1]);
+        let [own_spare, spares @ ..] = &mut spares;
+        for (index, (passing, spare)) in self.parameters.iter().zip(spares).enumerate() {
+            let value = arguments.get(index).unwrap_or_else(|| &defaults[index - arguments.len()]);
+            addresses[index] = passing.address_of(value, spare)?;
+        }
+        let receiver = match self.target {
+            Target::Function(_) | Target::Constructor(_) => ptr::null(),
+            Target::Method(passing, _) | Target::Getter(passing, _) => {
+                passing.address_of(receiver, own_spare)?
+            }
+        };
+        // SAFETY: each address is that of a value of its parameter's type, which outlives the call.
+        unsafe { self.call_at(receiver, &addresses[..self.parameters.len()]) }
+    }
+
+    /// Calls a function, if the arguments have the number and the types of its parameters.
+    pub fn call_with_variants(&self, arguments: &[Variant]) -> Option<Value> {
+        let address = |(index, argument): (usize, &Variant)| match self.is_vararg {
+            true => Some(argument.var_sys().cast()),
+            false => self.parameters.get(index)?.address_in(argument),
+        };
+        let addresses: SmallVec<[Address; 4]> =
+            arguments.iter().enumerate().map(address).collect::<Option<_>>()?;
+        let is_complete = self.is_vararg || arguments.len() == self.parameters.len();
+        if !is_complete || !matches!(self.target, Target::Function(_)) {
+            return None;
+        }
+        // SAFETY: as in `call`. A function with `...` takes any number of variants.
+        unsafe { self.call_at(ptr::null(), &addresses) }
+    }
+
+    #[inline]
+    unsafe fn call_at(&self, receiver: Address, arguments: &[Address]) -> Option<Value> {
+        let (arguments, count) = (arguments.as_ptr().cast(), i32::try_from(arguments.len()).ok()?);
+        // SAFETY: the caller vouches for the arguments, and a const method does not write to its receiver.
+        self.result.result(|result| unsafe {
+            match self.target {
+                Target::Function(function) => function(result.cast(), arguments, count),
+                Target::Constructor(construct) => construct(result.cast(), arguments),
+                Target::Getter(_, get) => get(receiver.cast(), result.cast()),
+                Target::Method(_, method) => {
+                    method(receiver.cast_mut().cast(), arguments, result.cast(), count)
+                }
+            }
+        })
+    }
+}
+
+/// `left * right`, where that transforms `right` and so has its type.
+#[inline]
+pub(super) fn transform(left: &Plain, right: &Value) -> Option<Value> {
+    use VariantType as T;
+    let kind = match right {
+        Value::Vector2(_) => T::VECTOR2,
+        Value::Vector3(_) => T::VECTOR3,
+        other => EngineValue::in_value(other)?.plain.as_ref()?.kind(),
+    };
+    if !matches!(left.kind(), T::BASIS | T::QUATERNION | T::TRANSFORM2D | T::TRANSFORM3D | T::PROJECTION) {
+        return None;
+    }
+    let (passing, multiply) = (Passing::of_kind(kind)?, sys::GDEXTENSION_VARIANT_OP_MULTIPLY);
+    // SAFETY: Godot gives null for a pair that it has no operator for.
+    let evaluate = unsafe {
+        interface_fn!(variant_get_ptr_operator_evaluator)(multiply, left.kind().sys(), kind.sys())
+    }?;
+    let mut spare = Spare::uninit();
+    let right = passing.address_of(right, &mut spare)?;
+    // SAFETY: the operands have the evaluator's types.
+    passing.result(|result| unsafe { evaluate(left.address().cast(), right.cast(), result.cast()) })
+}

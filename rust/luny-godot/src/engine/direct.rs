@@ -1,0 +1,360 @@
+//! Calls one of Godot's own methods with a script's values, without variants.
+//!
+//! Only an argument that plainly fits its parameter goes this way. Any other takes the dynamic way, which converts
+//! it or says what is wrong with it.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use glam::{IVec2, IVec3, Vec2, Vec3};
+use godot::global::str_to_var;
+use godot::prelude::*;
+use luny_core::engine::EngineResult;
+use luny_core::{Color, Text, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::api::MethodInfo;
+use super::binds::{Bind, Class, Passed};
+use super::plain::Plain;
+use super::raw::{self, ObjectPointer};
+use super::values::EngineValue;
+use super::{handles, values};
+
+/// Only a few methods of Godot have more.
+const MOST_PARAMETERS: usize = 8;
+/// A method remembers this many of the names that it has given.
+const MOST_NAMES: usize = 256;
+
+/// Copied whole, since the caller would stall on one byte. They own nothing.
+const BOOLS: &[EngineResult<Value>; 2] = &[Ok(Value::Bool(false)), Ok(Value::Bool(true))];
+
+/// The types that a script has values for.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Type {
+    Void,
+    Bool,
+    Int,
+    Float,
+    Vector2,
+    Vector2i,
+    Vector3,
+    Vector3i,
+    Color,
+    String,
+    StringName,
+    NodePath,
+    Object(Class),
+    Variant,
+    Plain(VariantType),
+}
+
+impl Type {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "void" => Self::Void,
+            "bool" => Self::Bool,
+            "int" => Self::Int,
+            "float" => Self::Float,
+            "Vector2" => Self::Vector2,
+            "Vector2i" => Self::Vector2i,
+            "Vector3" => Self::Vector3,
+            "Vector3i" => Self::Vector3i,
+            "Color" => Self::Color,
+            "String" => Self::String,
+            "StringName" => Self::StringName,
+            "NodePath" => Self::NodePath,
+            "Variant" => Self::Variant,
+            _ => match name.split_once(':') {
+                Some((_, class)) => Self::Object(Class::of(class)),
+                None => Self::Plain(values::type_named(name).filter(|kind| Plain::is_kind(*kind))?),
+            },
+        })
+    }
+}
+
+/// A value as Godot takes or gives it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+union Converted {
+    bool: bool,
+    float: f64,
+    parts: [f32; 4],
+    int: i64,
+    vector2i: IVec2,
+    vector3i: IVec3,
+    object: Option<ObjectPointer>,
+}
+
+/// Room for the arguments and the result of a call. It stays where it is, and is read as it was written: the
+/// processor stalls on a copy of what it has just written in smaller pieces.
+pub(super) struct Rooms {
+    converted: [MaybeUninit<Converted>; MOST_PARAMETERS],
+    addresses: [MaybeUninit<*const c_void>; MOST_PARAMETERS],
+    result: Converted,
+    owned: Option<Owned>,
+}
+
+/// What few calls need, and has to be dropped.
+#[derive(Default)]
+struct Owned {
+    /// It has room for all of them, so none moves.
+    variants: SmallVec<[Variant; MOST_PARAMETERS]>,
+    /// A result that [`Converted`] has no place for.
+    result: Value,
+}
+
+impl Rooms {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            converted: [MaybeUninit::uninit(); MOST_PARAMETERS],
+            addresses: [MaybeUninit::uninit(); MOST_PARAMETERS],
+            result: Converted { parts: [0.0; 4] },
+            owned: None,
+        }
+    }
+}
+
+/// Where Godot can read `value` as a `parameter`, if it plainly is one.
+#[inline(always)]
+fn address(parameter: &Type, value: &Value, room: &mut MaybeUninit<Converted>) -> Option<*const c_void> {
+    if let Value::Number(number) = value {
+        return match parameter {
+            _ if !values::is_finite(value) => None,
+            Type::Float => Some(number.address()),
+            Type::Int => Some(ptr::from_mut(room.write(Converted { int: *number as i64 })).cast()),
+            _ => None,
+        };
+    }
+    match (parameter, value) {
+        (Type::Bool, Value::Bool(value)) => Some(value.address()),
+        (Type::Vector2, Value::Vector2(vector)) => vector.is_finite().then(|| vector.address()),
+        (Type::Color, Value::Color(Color(parts))) => values::is_finite(value).then(|| parts.as_ptr().cast()),
+        _ => rarer_address(parameter, value, room),
+    }
+}
+
+#[inline(never)]
+fn rarer_address(
+    parameter: &Type,
+    value: &Value,
+    room: &mut MaybeUninit<Converted>,
+) -> Option<*const c_void> {
+    let converted = match (parameter, value) {
+        _ if !values::is_finite(value) => return None,
+        (Type::Vector3, Value::Vector3(vector)) => return Some(vector.address()),
+        (Type::String, Value::Text(text)) => return Some(handles::interned_string(text).address()),
+        (Type::StringName, Value::Text(text)) => return Some(handles::name(text).address()),
+        (Type::NodePath, Value::Text(text)) => return Some(handles::node_path(text).address()),
+        (Type::Vector2i, Value::Vector2(vector)) => Converted { vector2i: vector.as_ivec2() },
+        (Type::Vector3i, Value::Vector3(vector)) => Converted { vector3i: vector.as_ivec3() },
+        (Type::Plain(kind), value) => {
+            let plain = EngineValue::in_value(value)?.plain.as_ref();
+            return plain.filter(|plain| plain.kind() == *kind).map(Plain::address);
+        }
+        (Type::Object(_), Value::Null) => Converted { object: None },
+        (Type::Object(class), value) => {
+            let object = raw::object_pointer(value.as_object()?).filter(|object| class.includes(*object))?;
+            Converted { object: Some(object) }
+        }
+        _ => return None,
+    };
+    Some(ptr::from_mut(room.write(converted)).cast())
+}
+
+/// A bound method whose parameters and result are all of such types.
+pub(super) struct Direct {
+    bind: Bind,
+    /// The first argument of an accessor that serves several properties. It is not among the `parameters`.
+    index: Option<i64>,
+    parameters: Box<[Type]>,
+    /// Its parameter, if it has just one and no index.
+    only: Option<Type>,
+    /// Those of the last parameters.
+    defaults: Box<[Value]>,
+    result: Type,
+    /// Whether Godot can write the result to a [`Converted`].
+    has_plain_result: bool,
+    /// So that reading an animation's name in every frame allocates nothing.
+    names: RefCell<FxHashMap<StringName, Text>>,
+}
+
+/// A call whose arguments have been checked.
+pub(super) struct Call<'a> {
+    method: &'a Direct,
+    object: ObjectPointer,
+    rooms: &'a mut Rooms,
+}
+
+impl Direct {
+    pub fn of(method: &MethodInfo, index: Option<i64>) -> Option<Self> {
+        let parameters: Box<[Type]> = method
+            .parameters
+            .iter()
+            .map(|parameter| Type::named(parameter.type_name))
+            .collect::<Option<_>>()?;
+        // The table does not say whether any other object than a node comes with a reference to give up.
+        let is_given = !method.result.starts_with("object:") && method.result != "NodePath";
+        let result =
+            Type::named(method.result).filter(|_| is_given && parameters.len() <= MOST_PARAMETERS)?;
+        let default = |text: &str| match text {
+            "NodePath(\"\")" => Value::from(""),
+            _ => values::from_variant(&str_to_var(text)),
+        };
+        let defaults =
+            method.parameters.iter().filter_map(|parameter| parameter.default).map(default).collect();
+        let parameters = match (index, &*parameters) {
+            (None, _) => parameters,
+            (Some(_), [Type::Int, rest @ ..]) => rest.into(),
+            _ => return None,
+        };
+        let has_plain_result = matches!(
+            result,
+            Type::Void | Type::Bool | Type::Int | Type::Float | Type::Vector2 | Type::Vector3 | Type::Color
+        );
+        let (bind, names) = (Bind::of(method)?, RefCell::default());
+        let only = match (index, &*parameters) {
+            (None, &[only]) if !matches!(only, Type::Variant) => Some(only),
+            _ => None,
+        };
+        Some(Self { bind, index, parameters, only, defaults, result, has_plain_result, names })
+    }
+
+    /// The call, if the arguments fit.
+    ///
+    /// # Safety
+    /// `object` is of the method's class, and is alive until the call is made.
+    #[inline(always)]
+    pub unsafe fn prepare<'a>(
+        &'a self,
+        object: ObjectPointer,
+        given: &'a [Value],
+        rooms: &'a mut Rooms,
+    ) -> Option<Call<'a>> {
+        match (&self.only, given) {
+            (Some(only), [value]) => {
+                _ = rooms.addresses[0].write(address(only, value, &mut rooms.converted[0])?)
+            }
+            (_, []) if self.parameters.is_empty() && self.index.is_none() => {}
+            _ => self.fill(given, rooms)?,
+        }
+        Some(Call { method: self, object, rooms })
+    }
+
+    #[inline(never)]
+    fn fill(&self, given: &[Value], rooms: &mut Rooms) -> Option<()> {
+        let missing = self.parameters.len().checked_sub(given.len())?;
+        let first = self.index.as_ref().map_or(0, |index| {
+            rooms.addresses[0].write(index.address());
+            1
+        });
+        let first_default = self.defaults.len().checked_sub(missing)?;
+        for (at, parameter) in self.parameters.iter().enumerate() {
+            let value = given.get(at).or_else(|| self.defaults.get(first_default + at - given.len()))?;
+            let address = match parameter {
+                Type::Variant => {
+                    let variants = &mut rooms.owned.get_or_insert_default().variants;
+                    variants.push(values::plain_variant(value)?);
+                    variants.last()?.address()
+                }
+                _ => address(parameter, value, rooms.converted.get_mut(at)?)?,
+            };
+            rooms.addresses.get_mut(first + at)?.write(address);
+        }
+        Some(())
+    }
+
+    fn text_of(&self, name: StringName) -> Text {
+        let mut names = self.names.borrow_mut();
+        if names.len() > MOST_NAMES {
+            names.clear();
+        }
+        names.entry(name).or_insert_with_key(|name| name.to_string().into()).clone()
+    }
+}
+
+impl Call<'_> {
+    /// # Safety
+    /// `result` points to a value of the result's type.
+    #[inline(always)]
+    unsafe fn call(&self, result: *mut c_void) {
+        // `prepare` checked the arguments, and wrote an address for each.
+        unsafe { self.method.bind.call(self.object, self.rooms.addresses.as_ptr().cast(), result) };
+    }
+
+    /// Makes the call, and keeps its [`result`](Self::result).
+    #[inline(always)]
+    pub fn make(&mut self) {
+        if self.method.has_plain_result {
+            let result = (&raw mut self.rooms.result).cast();
+            // SAFETY: there is room for each of those types.
+            unsafe { self.call(result) };
+        } else {
+            Self::make_rarer(self.method, self.object, self.rooms);
+        }
+    }
+
+    /// # Safety
+    /// The method gives a `T`.
+    unsafe fn giving<T: Passed>(&self) -> T {
+        let mut result = T::empty();
+        unsafe { self.call(result.result_address()) };
+        result
+    }
+
+    #[inline(never)]
+    fn make_rarer(method: &Direct, object: ObjectPointer, rooms: &mut Rooms) {
+        let call = Call { method, object, rooms };
+        // SAFETY: each arm names the result's type.
+        call.rooms.owned.get_or_insert_default().result = unsafe {
+            match method.result {
+                Type::Object(_) => call.giving::<Option<ObjectPointer>>().map(raw::object_id).into(),
+                Type::Vector2i => call.giving::<IVec2>().as_vec2().into(),
+                Type::Vector3i => call.giving::<IVec3>().as_vec3().into(),
+                Type::String => values::from_string(&call.giving()),
+                Type::Plain(kind) => Plain::zeroed(kind).map_or(Value::Null, |mut plain| {
+                    call.call(plain.address_mut());
+                    EngineValue::wrap_plain(plain)
+                }),
+                Type::StringName => method.text_of(call.giving()).into(),
+                Type::Variant => values::from_variant(&call.giving()),
+                _ => Value::Null,
+            }
+        };
+    }
+
+    /// What the call gave. Each arm makes the whole outcome, which then is not copied.
+    #[inline(always)]
+    pub fn result(self) -> EngineResult<Value> {
+        let result = &self.rooms.result;
+        // SAFETY: the room starts as zeros, and Godot has written no other type than the result's.
+        unsafe {
+            match self.method.result {
+                Type::Void => Ok(Value::Null),
+                Type::Bool => ptr::read(&BOOLS[usize::from(result.bool)]),
+                Type::Float => Ok(Value::Number(result.float)),
+                Type::Int if i32::try_from(result.int).is_ok() => Ok(Value::Number(result.int as f64)),
+                Type::Vector2 => Ok(Value::Vector2(Vec2::new(result.parts[0], result.parts[1]))),
+                _ => Self::rarer_result(self.method, self.rooms),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_result(method: &Direct, Rooms { result, owned, .. }: &mut Rooms) -> EngineResult<Value> {
+        // SAFETY: as in `result`.
+        unsafe {
+            match method.result {
+                Type::Int => Ok(values::from_integer(result.int)),
+                Type::Vector3 => Ok(Value::Vector3(Vec3::from_slice(&result.parts))),
+                Type::Color => Ok(Value::Color(Color(result.parts))),
+                _ => Ok(owned.as_mut().map_or(Value::Null, |owned| std::mem::take(&mut owned.result))),
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Reads, writes and calls a member by its name, through variants. This way takes anything, and words the messages.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use luny_core::engine::{EngineError, EngineResult, Objects};
+use luny_core::{Function, ObjectId, Text, Value};
+use luny_script::Behaviour;
+
+use super::declared::Declared;
+use super::effects::Effect;
+use super::raw::{self, ObjectPointer};
+use super::reflection::{Description, Member};
+use super::sites::Site;
+use super::values::{self, from_variant, type_name};
+use super::{GodotEngine, handles};
+
+impl GodotEngine {
+    /// What declares the member `name` of a live object. `native` is the address of the table's member, or zero.
+    fn description(
+        &self,
+        id: ObjectId,
+        object: ObjectPointer,
+        name: &Text,
+        native: usize,
+    ) -> Option<Rc<Description>> {
+        let (kept, declarer) = (&Site::of(name).description, (self.nodes.script(object), native));
+        if let Some((_, known)) =
+            kept.borrow().as_ref().filter(|(other, it)| *other == declarer && it.is_current())
+        {
+            return Some(known.clone());
+        }
+        let description = self.reflection.describe(&handles::get(id)?);
+        // With neither a script nor a line of the table, nothing tells one class from another.
+        if declarer != (None, 0) {
+            kept.replace(Some((declarer, description.clone())));
+        }
+        Some(description)
+    }
+
+    /// The object's own Luny script, unless its class has a member of that name.
+    fn own_script_for(&self, id: ObjectId, name: &Text) -> Option<Behaviour> {
+        self.records.get(id).filter(|record| record.has_passive_script.get())?;
+        self.own_script(id).filter(|_| !self.has_member(id, name))
+    }
+
+    #[inline(never)]
+    pub(super) fn call_dynamically(
+        &self,
+        id: ObjectId,
+        object: ObjectPointer,
+        method: &Text,
+        arguments: &[Value],
+        effect: &Effect,
+        native: usize,
+    ) -> EngineResult<Value> {
+        if native == 0
+            && let Some(own) = self.own_script(id).filter(|own| own.has_function(method))
+            && !self.has_member(id, method)
+        {
+            return own.call(method, arguments).map_err(EngineError::new);
+        }
+        let Some(description) = self.description(id, object, method, native) else { return Ok(Value::Null) };
+        let arguments = self.reflection.arguments(&description, id, method, arguments)?;
+        // Describing an object can run its script.
+        let Some(object) = raw::object_pointer(id) else { return Ok(Value::Null) };
+        let call = || raw::call_object(object, handles::name(method), &arguments);
+        match self.with_effect(effect, id, call) {
+            None => Ok(Value::Bool(false)),
+            Some(Ok(result)) => Ok(from_variant(&result)),
+            Some(Err(fault)) => Err(match handles::get::<Object>(id) {
+                Some(object) if fault.is_missing_method() => {
+                    self.reflection.missing(&object, Member::Method, method)
+                }
+                _ => fault.explain("the object", method, &arguments),
+            }),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn read_dynamically(
+        &self,
+        id: ObjectId,
+        object: ObjectPointer,
+        name: &Text,
+        is_native: bool,
+    ) -> EngineResult<Value> {
+        match (!is_native).then(|| self.own_script_for(id, name)).flatten() {
+            Some(own) if own.has_variable(name) => return Ok(own.variable(name)),
+            Some(own) if own.has_function(name) => {
+                return Ok(Function { behaviour: id, name: name.clone() }.into());
+            }
+            _ => {}
+        }
+        let (owner, path) = (raw::object_variant(object), handles::property_path(name));
+        let lacks_getter =
+            || self.description(id, object, name, 0).is_some_and(|it| !it.may_have_getter(id, name));
+        let is_quiet = path.len() == 1 && (is_native || self.has_much_at_stake() && lacks_getter());
+        let read = || path.iter().try_fold(owner, |owner, name| self.read(&owner, name));
+        Ok(from_variant(&if is_quiet { read() } else { self.closed(read) }?))
+    }
+
+    #[inline(never)]
+    pub(super) fn write_dynamically(
+        &self,
+        id: ObjectId,
+        object: ObjectPointer,
+        name: &Text,
+        value: &Value,
+        effect: &Effect,
+        native: usize,
+    ) -> EngineResult {
+        if let Some(outcome) = self.guard_property(id, name, value) {
+            return outcome;
+        }
+        if native == 0
+            && let Some(own) = self.own_script_for(id, name).filter(|own| own.has_variable(name))
+        {
+            return own.set_variable(name, value.clone()).map_err(EngineError::new);
+        }
+        let (mut owner, path) = (raw::object_variant(object), handles::property_path(name));
+        let description = if path.len() == 1 { self.description(id, object, name, native) } else { None };
+        let write = || self.write_path(&mut owner, description, path, value);
+        self.with_effect(effect, id, write).unwrap_or(Ok(()))
+    }
+
+    /// Reading a property can run its getter, and reading any name runs `_get` if the object `has_get`.
+    pub(super) fn has_named_dynamically(&self, id: ObjectId, name: &Text, has_get: bool) -> bool {
+        let (name, _scope) = (handles::name(name), self.forbid_changes());
+        let is_readable = raw::object_pointer(id)
+            .is_some_and(|it| raw::get_named(&raw::object_variant(it), name).is_some());
+        if is_readable || has_get {
+            self.touch();
+        }
+        is_readable || self.nodes.has_method(id, name)
+    }
+
+    fn missing_property(&self, owner: &Variant, name: &StringName) -> EngineError {
+        match owner.try_to::<Gd<Object>>() {
+            Ok(object) => self.reflection.missing(&object, Member::Property, &name.to_string()),
+            Err(_) if owner.is_nil() => EngineError::new(format!("null has no property \"{name}\"")),
+            Err(_) => {
+                EngineError::new(format!("the {} has no property \"{name}\"", type_name(owner.get_type())))
+            }
+        }
+    }
+
+    fn read(&self, owner: &Variant, name: &StringName) -> EngineResult<Variant> {
+        raw::get_named(owner, name).ok_or_else(|| self.missing_property(owner, name))
+    }
+
+    /// `description` is that of `owner`, if it is known.
+    fn write_path(
+        &self,
+        owner: &mut Variant,
+        description: Option<Rc<Description>>,
+        path: &[StringName],
+        value: &Value,
+    ) -> EngineResult {
+        let [name, rest @ ..] = path else { return Ok(()) };
+        let written = if rest.is_empty() {
+            let converted = self.property_value(owner, description, name, value);
+            converted.map_err(|reason| EngineError::new(format!("the property \"{name}\" {reason}")))?
+        } else {
+            let mut inner = self.read(owner, name)?;
+            self.write_path(&mut inner, None, rest, value)?;
+            if inner.get_type() == VariantType::OBJECT {
+                return Ok(());
+            }
+            inner
+        };
+        if raw::set_named(owner, name, &written) {
+            return Ok(());
+        }
+        self.read(owner, name)?;
+        Err(EngineError::new(format!("the property \"{name}\" cannot be set to {}", value.type_name())))
+    }
+
+    fn property_value(
+        &self,
+        owner: &Variant,
+        description: Option<Rc<Description>>,
+        name: &StringName,
+        value: &Value,
+    ) -> Result<Variant, String> {
+        let declared = owner.object_id_unchecked().map(handles::from_instance_id).and_then(|id| {
+            let description = description.or_else(|| Some(self.reflection.describe(&handles::get(id)?)))?;
+            self.reflection.property_value(&description, id, name, value)
+        });
+        let current = || raw::get_named(owner, name).map_or(VariantType::NIL, |current| current.get_type());
+        match (declared, value.as_number().and_then(values::whole)) {
+            // A variable with no declared type that holds an integer is meant to go on holding one.
+            (Some(Ok(variant)), Some(whole))
+                if variant.get_type() == VariantType::FLOAT && current() == VariantType::INT =>
+            {
+                Ok(whole.to_variant())
+            }
+            (Some(converted), _) => converted,
+            (None, _) => match Declared::of_kind(current()).convert(value) {
+                // A dictionary's entry and an instance's own property may change their type.
+                Err(_) if matches!(owner.get_type(), VariantType::OBJECT | VariantType::DICTIONARY) => {
+                    Declared::of_kind(VariantType::NIL).convert(value)
+                }
+                converted => converted,
+            },
+        }
+    }
+}

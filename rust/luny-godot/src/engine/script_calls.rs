@@ -1,0 +1,112 @@
+//! Calls a method of an object's script, with the variants made in place.
+//!
+//! gdext checks and moves each variant, which takes longer than a short GDScript function does.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use godot::prelude::*;
+use godot::sys::{self, builtin_fn};
+use luny_core::Value;
+use luny_core::engine::EngineResult;
+
+use super::raw::{self, ObjectPointer};
+use super::values;
+
+const MOST_ARGUMENTS: usize = 8;
+
+/// The arguments and the result of one call.
+pub(super) struct ScriptCall {
+    variants: [MaybeUninit<Variant>; MOST_ARGUMENTS + 1],
+    /// A bit for each argument that has to be dropped. Numbers and vectors hold nothing.
+    owners: u32,
+    /// Whether the result has to be dropped.
+    has_result: bool,
+}
+
+/// Whether a script's own check of the argument is enough. It would take any string for a colour.
+#[inline(always)]
+fn is_plain(value: &Value) -> bool {
+    match value {
+        Value::Number(_) | Value::Vector2(_) | Value::Vector3(_) | Value::Color(_) => {
+            values::is_finite(value)
+        }
+        Value::Null | Value::Bool(_) | Value::Object(_) | Value::Foreign(_) => true,
+        _ => false,
+    }
+}
+
+impl ScriptCall {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { variants: [const { MaybeUninit::uninit() }; MOST_ARGUMENTS + 1], owners: 0, has_result: false }
+    }
+
+    /// Gives `None` if the arguments need a check or the call was refused. Then nothing has run.
+    #[inline(always)]
+    pub fn make(&mut self, object: ObjectPointer, method: &StringName, arguments: &[Value]) -> Option<()> {
+        if arguments.len() > MOST_ARGUMENTS || !arguments.iter().all(is_plain) {
+            return None;
+        }
+        let [rooms @ .., result] = &mut self.variants;
+        let mut pointers = [ptr::null(); MOST_ARGUMENTS];
+        for (index, (room, value)) in rooms.iter_mut().zip(arguments).enumerate() {
+            let variant = room.as_mut_ptr().cast::<sys::__GdextUninitializedVariant>();
+            // SAFETY: Godot reads a value of that type, which is laid out as its own, and initializes the variant.
+            match value {
+                Value::Number(it) => unsafe { builtin_fn!(float_to_variant)(variant, address(it)) },
+                Value::Vector2(it) => unsafe { builtin_fn!(vector2_to_variant)(variant, address(it)) },
+                _ => {
+                    room.write(values::plain_variant(value)?);
+                    self.owners |= 1 << index;
+                }
+            }
+            pointers[index] = room.as_ptr().cast();
+        }
+        // SAFETY: the arguments have just been initialized, and the call initializes the result.
+        let outcome = unsafe { raw::call_object_into(object, method, &pointers[..arguments.len()], result) };
+        self.has_result = true;
+        outcome.ok()
+    }
+
+    /// The result of a call that was [made](Self::make).
+    #[inline(always)]
+    pub fn result(&mut self) -> EngineResult<Value> {
+        assert!(self.has_result, "a call was made");
+        // SAFETY: so the result is initialized.
+        let result = unsafe { self.variants[MOST_ARGUMENTS].assume_init_ref() };
+        let kind = raw::variant_type(result);
+        if kind != VariantType::NIL && kind != VariantType::FLOAT {
+            return Ok(values::from_variant(result));
+        }
+        self.has_result = false;
+        if kind == VariantType::NIL {
+            return Ok(Value::Null);
+        }
+        let mut number = 0.0_f64;
+        // SAFETY: the variant is a float, which Godot only reads.
+        unsafe { builtin_fn!(float_from_variant)((&raw mut number).cast(), result.var_sys().cast_mut()) };
+        Ok(Value::Number(number))
+    }
+}
+
+impl Drop for ScriptCall {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.has_result {
+            // SAFETY: so it is initialized.
+            unsafe { self.variants[MOST_ARGUMENTS].assume_init_drop() };
+        }
+        while self.owners != 0 {
+            // SAFETY: the bit says that it is initialized.
+            unsafe { self.variants[self.owners.trailing_zeros() as usize].assume_init_drop() };
+            self.owners &= self.owners - 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn address<T>(value: &T) -> sys::GDExtensionTypePtr {
+    ptr::from_ref(value).cast_mut().cast()
+}

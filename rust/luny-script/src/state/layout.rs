@@ -1,0 +1,163 @@
+//! Where an instance keeps what, and the names that saved state and live edits know it by.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+use std::rc::Rc;
+
+use luny_core::{Text, Value};
+use luny_ir::Span;
+use rustc_hash::FxHashMap;
+
+use super::{Field, Global, Packed, Slot, Steps};
+
+/// A named piece of running state, such as one timer. Saved state and live edits match parts by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PartId(pub(crate) usize);
+
+pub(crate) struct SavedField {
+    pub name: String,
+    pub field: Field,
+    /// For a field that is an index or a flag, the number of values it can have.
+    pub choices: Option<u32>,
+    /// Whether only a whole game keeps it, and no snapshot of one behaviour.
+    pub is_of_game: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Part {
+    pub key: String,
+    /// The labels of its tasks. A position in a tree means nothing in a tree of another shape.
+    pub shape: String,
+    pub fields: Vec<SavedField>,
+    pub slots: Vec<(String, Slot)>,
+    uses_of_name: FxHashMap<String, u32>,
+}
+
+impl Part {
+    pub fn unique(&mut self, name: &str) -> String {
+        let uses = self.uses_of_name.entry(name.to_owned()).or_default();
+        *uses += 1;
+        let mut unique = name.to_owned();
+        if *uses > 1 {
+            write!(unique, " {uses}").ok();
+        }
+        unique
+    }
+}
+
+pub(crate) struct Layout {
+    pub first_words: Vec<u64>,
+    pub parts: Vec<Part>,
+    by_key: FxHashMap<String, PartId>,
+}
+
+impl Layout {
+    pub fn new() -> Self {
+        let mut layout = Self { first_words: Vec::new(), parts: Vec::new(), by_key: FxHashMap::default() };
+        let host = layout.slot();
+        debug_assert_eq!(host.0, Slot::HOST.0);
+        layout.open("handlers");
+        layout
+    }
+
+    pub fn open(&mut self, key: &str) -> PartId {
+        *self.by_key.entry(key.to_owned()).or_insert_with(|| {
+            self.parts.push(Part { key: key.to_owned(), ..Part::default() });
+            PartId(self.parts.len() - 1)
+        })
+    }
+
+    /// The part that continues one with this key and shape.
+    pub fn matching(&self, key: &str, shape: &str) -> Option<&Part> {
+        self.by_key.get(key).map(|id| &self.parts[id.0]).filter(|part| part.shape == shape)
+    }
+
+    pub fn field(&mut self, first: f64) -> Field {
+        self.first_words.push(first.to_bits());
+        Field(self.first_words.len() as u32 - 1)
+    }
+
+    pub fn slot(&mut self) -> Slot {
+        self.first_words.extend([Packed::NULL, 0, 0]);
+        Slot((self.first_words.len() - Packed::WORDS) as u32)
+    }
+
+    /// The number that a field starts with.
+    pub fn first(&self, field: Field) -> f64 {
+        f64::from_bits(self.first_words[field.0 as usize])
+    }
+}
+
+pub(crate) struct VariableInfo {
+    pub name: Text,
+    pub slot: Slot,
+    /// Its first value, if the build knows it.
+    pub first: Option<Value>,
+    pub is_constant: bool,
+    pub is_exported: bool,
+    /// Computes its first value, if the build does not know it.
+    pub initialiser: Option<Rc<Steps>>,
+    /// The variables that the initialiser reads, as indices of [`Variables::all`].
+    pub inputs: Vec<usize>,
+    pub is_defined: bool,
+    pub defined_at: Option<Span>,
+    pub writes: Vec<Span>,
+    pub first_read: Option<Span>,
+}
+
+impl VariableInfo {
+    /// Its constant first value, for one instance to keep.
+    #[inline]
+    pub fn new_first(&self) -> Option<Value> {
+        let first = self.first.as_ref()?;
+        Some(if first.is_collection() && !self.is_constant { first.unfolded_copy() } else { first.clone() })
+    }
+
+    pub fn new(name: Text, slot: Slot) -> Self {
+        Self {
+            name,
+            slot,
+            first: None,
+            is_constant: false,
+            is_exported: false,
+            initialiser: None,
+            inputs: Vec::new(),
+            is_defined: false,
+            defined_at: None,
+            writes: Vec::new(),
+            first_read: None,
+        }
+    }
+}
+
+/// A `GVar.Define` in a script.
+pub(crate) struct GlobalDefinition {
+    pub global: Rc<Global>,
+    /// Its first value, if the build knows it.
+    pub first: Option<Value>,
+    /// Gives the global that first value if it is unset.
+    pub initialiser: Rc<Steps>,
+    /// Whether this script says `PerScene`.
+    pub is_per_scene: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Variables {
+    pub all: Vec<VariableInfo>,
+    pub by_name: FxHashMap<Text, usize>,
+    pub global_definitions: Vec<GlobalDefinition>,
+    /// The variable of each read that has been linked, in order.
+    pub reads: Vec<usize>,
+    /// Names that look like variables and are not, each with its place until a write to it has been warned about.
+    pub named_values: RefCell<FxHashMap<String, Option<Span>>>,
+}
+
+impl Variables {
+    pub fn get(&self, name: &str) -> Option<&VariableInfo> {
+        self.by_name.get(name).map(|index| &self.all[*index])
+    }
+
+    pub fn definition_of(&self, global: &Rc<Global>) -> Option<&GlobalDefinition> {
+        self.global_definitions.iter().find(|definition| Rc::ptr_eq(&definition.global, global))
+    }
+}

@@ -1,0 +1,118 @@
+//! Forms of the natives that most often work on a list or map. They borrow it where it is, and copy nothing.
+//!
+//! Each gives up before it has changed anything if it meets something unusual, and its native then does the work or
+//! words the error. An instruction whose first owner is no list or map calls its native from then on.
+
+mod attempts;
+mod operands;
+
+use luny_core::Value;
+use luny_ir::{Instruction, Register};
+
+use self::operands::{Third, shared};
+use super::interpreter::skip;
+use crate::state::{Access, AccessKind, Execute, Flow, Op, Run};
+
+/// The form of an attempt that is rare enough to be compiled only once.
+macro_rules! form {
+    ($attempt:ident) => {
+        |op, rest, run, fuel| {
+            finish(access_of(op, run).and_then(|access| attempts::$attempt(run, access)), op, rest, run, fuel)
+        }
+    };
+}
+
+/// The form of an attempt that is compiled for the spaces of its owner, its key and its `$third` register.
+/// `$quick` comes first if there is one. It is for numbers and calls nothing, so it needs no stack frame.
+macro_rules! shaped {
+    ($access:ident, $third:ident, $($quick:ident)? => $attempt:ident) => {{
+        #[inline(never)]
+        fn attempt<const SHAPE: usize>(op: &Op, run: &Run) -> Option<u32> {
+            attempts::$attempt(run, &access_of(op, run)?.shaped::<SHAPE>(Third::$third)).map(Skipped::count)
+        }
+        #[inline(never)]
+        fn slow<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+            finish(attempt::<SHAPE>(op, run), op, rest, run, fuel)
+        }
+        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+            $(if let Some(access) = access_of(op, run)
+                && let Some(skipped) = attempts::$quick(run, &access.shaped::<SHAPE>(Third::$third))
+            {
+                return skip(skipped.count(), rest, run, fuel);
+            })?
+            slow::<SHAPE>(op, rest, run, fuel)
+        }
+        let forms: [Execute; 8] = [form::<0>, form::<1>, form::<2>, form::<3>, form::<4>, form::<5>, form::<6>, form::<7>];
+        forms[$access.shape(Third::$third)]
+    }};
+}
+
+/// How many of the following instructions an attempt passes over.
+trait Skipped {
+    fn count(self) -> u32;
+}
+
+impl Skipped for () {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        0
+    }
+}
+
+impl Skipped for u32 {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self
+    }
+}
+
+#[inline(always)]
+fn access_of<'a>(op: &Op, run: &Run<'a>) -> Option<&'a Access> {
+    run.code.natives.get(op.operands[0] as usize)?.access.as_ref()
+}
+
+#[inline(always)]
+fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+    match done {
+        Some(skipped) => skip(skipped.count(), rest, run, fuel),
+        None => (run.code.natives[op.operands[0] as usize].body.execute)(op, rest, run, fuel),
+    }
+}
+
+/// The form that an instruction with an [`Access`] starts in.
+pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+    let native = &run.code.natives[op.operands[0] as usize];
+    let form =
+        native.access.as_ref().and_then(|access| form_for(access, rest, run)).unwrap_or(native.body.execute);
+    op.execute.set(form);
+    form(op, rest, run, fuel)
+}
+
+#[inline(never)]
+fn form_for(access: &Access, rest: &[Op], run: &Run) -> Option<Execute> {
+    Some(match (access.kind, &*shared(run, access.owner)?) {
+        (AccessKind::Item, Value::List(_)) => shaped!(access, Result, read_number => read_item),
+        (AccessKind::Item | AccessKind::Entry, Value::Map(_)) => shaped!(access, Result, => read_entry),
+        (AccessKind::Get, Value::Map(_)) => form!(get_entry),
+        (AccessKind::Write, Value::List(_)) => shaped!(access, Value, write_number => write_item),
+        (AccessKind::Write, Value::Map(_)) => shaped!(access, Value, => write_entry),
+        (AccessKind::Has, Value::List(_)) => form!(has_number),
+        (AccessKind::Has, Value::Map(_)) => form!(has_key),
+        (AccessKind::Erase, Value::Map(_)) => form!(erase_key),
+        (AccessKind::Append, Value::List(_)) => form!(append),
+        (AccessKind::PopBack, Value::List(_)) => form!(pop_back),
+        (AccessKind::PopFront, Value::List(_)) => form!(pop_front),
+        (AccessKind::Size, Value::List(_) | Value::Map(_)) => shaped!(access, Result, list_size => size),
+        (AccessKind::IsEmpty, Value::List(_) | Value::Map(_)) => form!(is_empty),
+        (AccessKind::Next, Value::List(_)) if leaves_if_false(run, rest, access.result) => {
+            shaped!(access, Value, next_number => next_item)
+        }
+        _ => return None,
+    })
+}
+
+/// Whether the first of `rest` does nothing if `result` is true.
+fn leaves_if_false(run: &Run, rest: &[Op], result: Option<Register>) -> bool {
+    let following = rest.get(1..).map(|rest| run.code.before(rest).instruction);
+    matches!(following, Some(Instruction::JumpIf { value, when: false, .. }) if Some(value) == result)
+}

@@ -1,0 +1,23 @@
+//! The interpreter: a register machine that runs one function for one instance.
+//!
+//! `interpreter` has the dispatch. `control` executes jumps, calls, loops and tasks, and `general` what works on
+//! values. `specialised` has faster forms of the commonest of those, which an instruction is given once it has met
+//! operands that fit, and `collections` has such forms of the natives that reach into a list or map.
+//! `tracing` runs a function for a debugger, and `breakpoints` decides when.
+
+mod breakpoints;
+mod calls;
+mod collections;
+mod control;
+mod convert;
+mod general;
+mod interpreter;
+mod operand;
+mod specialised;
+mod task;
+mod tracing;
+
+pub use convert::{FromValue, IntoValue};
+pub use operand::Setter;
+pub(crate) use task::{Abort, Tick};
+pub use task::{Interrupt, TaskCode};
