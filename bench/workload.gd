@@ -5,15 +5,22 @@ extends RefCounted
 ## |---|---|
 ## | `empty` | Nobody. Its frame is subtracted from the others. |
 ## | `luny` | A `LunyBehaviour` with `each.luny` under each host. |
+## | `blocks` | The same with `blocks.luny`, which has Luny's blocks in place of Godot's names. |
 ## | `gdscript` | `each.gd` on each host. |
 ## | `loop` | `loop.gd` on the hosts' parent. |
-## | `floor` | A `BenchFloor` as the hosts' parent. |
+## | `floor` | A `BenchFloor`, which has a job of the folder's name. |
 ## | `nodes` | Nobody, but each host has a plain `Node` in place of a behaviour. |
+
+const WARM_UP_FRAMES: int = 3
 
 var count: int
 var side: String
 var frame: int
+## Whether the side `luny` has its script on each host itself.
+var is_own: bool
 var hosts: Array[Node] = []
+## The nodes that the hosts deal with, in the order in which the floor expects them.
+var others: Array[Node] = []
 
 
 ## Runs once, before any side.
@@ -68,12 +75,21 @@ func add_hosts(world: Node) -> void:
 		equip(host)
 		parent.add_child(host)
 		hosts.append(host)
+	if side == "floor":
+		var floor_loop := BenchFloor.new()
+		floor_loop.name = "Floor"
+		floor_loop.assign(folder().get_file(), hosts, others)
+		world.add_child(floor_loop)
 
 
 func equip(host: Node) -> void:
 	match side:
+		"luny" when is_own:
+			host.set_script(own("each.luny"))
 		"luny":
 			add_behaviour(host, own("each.luny"))
+		"blocks":
+			add_behaviour(host, own("blocks.luny"))
 		"gdscript":
 			host.set_script(own("each.gd"))
 		"nodes":
@@ -87,20 +103,50 @@ func add_behaviour(host: Node, luny_script: LunyScript) -> void:
 
 
 func behaviour_of(host: Node) -> LunyBehaviour:
-	return host.get_child(0)
+	return host.get_child(-1)
 
 
-## The values of these variables, on either side.
+## The values of these variables, on any side. The floor leaves its own in the host's metadata.
 func variables(host: Node, names: Array[String]) -> PackedFloat64Array:
-	var values: PackedFloat64Array = []
+	var values: Array = []
 	for name: String in names:
-		values.append(host.get(name) if side == "gdscript" else behaviour_of(host).get_var(name))
-	return values
+		match side:
+			"gdscript":
+				values.append(host.get(name))
+			"floor":
+				values.append(host.get_meta(name))
+			_:
+				values.append(Luny.get_var(host, name))
+	return numbers(values)
+
+
+## The components of vectors and colours, and a small hash of each string.
+func numbers(values: Array) -> PackedFloat64Array:
+	var flat: PackedFloat64Array = []
+	for value: Variant in values:
+		match typeof(value):
+			TYPE_VECTOR2:
+				flat.append_array([value.x, value.y])
+			TYPE_VECTOR3:
+				flat.append_array([value.x, value.y, value.z])
+			TYPE_COLOR:
+				flat.append_array([value.r, value.g, value.b, value.a])
+			TYPE_STRING, TYPE_STRING_NAME:
+				flat.append(str(value).hash() % 997)
+			TYPE_BOOL, TYPE_INT, TYPE_FLOAT:
+				flat.append(float(value))
+			_:
+				flat.append(NAN)
+	return flat
+
+
+func folder() -> String:
+	return (get_script() as Script).resource_path.get_base_dir()
 
 
 ## A file in the workload's folder.
 func own(file: String) -> Resource:
-	return load((get_script() as Script).resource_path.get_base_dir().path_join(file))
+	return load(folder().path_join(file))
 
 
 ## One of `count` points that cover a disc evenly.
@@ -108,12 +154,15 @@ func spread(index: int, radius: float) -> Vector2:
 	return Vector2.from_angle(index * 2.39996) * radius * sqrt((index + 0.5) / count)
 
 
-## Gives one host its own first value of a variable, on either side.
-func vary(host: Node, name: String, value: float) -> void:
-	if side == "gdscript":
-		host.set(name, value)
-	else:
-		behaviour_of(host).set_var(name, value)
+## Gives one host its own first value of a variable, on any side.
+func vary(host: Node, name: String, value: Variant) -> void:
+	match side:
+		"gdscript":
+			host.set(name, value)
+		"floor":
+			host.set_meta(name, value)
+		"luny", "blocks":
+			Luny.set_var(host, name, value)
 
 
 ## The state in which every host has the one value given.

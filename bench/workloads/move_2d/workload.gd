@@ -6,14 +6,6 @@ func new_host(_index: int) -> Node:
 	return Node2D.new()
 
 
-func new_parent() -> Node:
-	if side != "floor":
-		return super()
-	var parent := BenchFloor.new()
-	parent.velocity = Vector3(60, 80, 0)
-	return parent
-
-
 func state_of(node: Node) -> PackedFloat64Array:
 	var host := node as Node2D
 	return [host.position.x, host.position.y]

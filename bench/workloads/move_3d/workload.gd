@@ -6,14 +6,6 @@ func new_host(_index: int) -> Node:
 	return Node3D.new()
 
 
-func new_parent() -> Node:
-	if side != "floor":
-		return super()
-	var parent := BenchFloor.new()
-	parent.velocity = Vector3(60, 0, 80)
-	return parent
-
-
 func state_of(node: Node) -> PackedFloat64Array:
 	var host := node as Node3D
 	return [host.position.x, host.position.y, host.position.z]

@@ -8,7 +8,7 @@ var parent: Node
 func populate(world: Node) -> void:
 	parent = world
 	if side != "empty":
-		scene = own(side + ".tscn")
+		scene = own("own.tscn" if is_own and side == "luny" else side + ".tscn")
 
 
 func step() -> void:
