@@ -38,11 +38,34 @@ fn crowds() {
 #[test]
 fn input() {
     run("input.gd", &[]);
+    run("handled_input.gd", &[]);
 }
 
 #[test]
 fn scenes() {
     run("scenes.gd", &[]);
+}
+
+#[test]
+fn scenes_that_a_game_swaps_and_loads() {
+    run("swaps.gd", &[]);
+    run("assets.gd", &["there is no scene \"Boss\""]);
+}
+
+#[test]
+fn widgets_and_menus() {
+    run("widgets.gd", &["2 nodes are named \"Score\"", "the scene has no node \"Score\""]);
+}
+
+#[test]
+fn values_in_slots() {
+    let expected = ["which cannot be saved", "is damaged: \"", "\"res://gone.tres\" is not in the project"];
+    run("slots.gd", &expected);
+}
+
+#[test]
+fn runaways() {
+    run("runaways.gd", &["this loop was cut off", "limit of a chain", "this timer cannot catch up"]);
 }
 
 #[test]
@@ -60,7 +83,7 @@ fn live_edits() {
 
 #[test]
 fn states_survive_json() {
-    run("states.gd", &["load_state: "]);
+    run("states.gd", &["load_state: ", "the variable \"tool\" holds a value of type RefCounted"]);
 }
 
 #[test]

@@ -4,12 +4,12 @@ use std::fs;
 
 use luny_tests::{Launch, Project};
 
-fn cli<'a>(project: &'a Project, arguments: &[&str]) -> Launch<'a> {
+pub fn cli<'a>(project: &'a Project, arguments: &[&str]) -> Launch<'a> {
     project.godot(&[&["-s", "addons/luny/cli.gd", "--"], arguments].concat()).real_time()
 }
 
 /// A project that needs no import, because it has neither assets nor global classes.
-fn imported(project: Project) -> Project {
+pub fn imported(project: Project) -> Project {
     project.write(".godot/global_script_class_cache.cfg", "list=[]\n");
     project
 }
@@ -41,6 +41,8 @@ fn check_passes_on_a_fresh_clone_and_then_locates_every_kind_of_mistake() {
     project.write("keys.luny", "On.Input(\"Jupm\").Do()\nWhen.Input(\"Fire\").Do()");
     let run = cli(&project, &["check", "--allow-unknown-actions"]).run();
     assert_eq!(run.lines().last(), Some(&"2 scripts, 0 errors, 2 warnings"));
+
+    cli(&project, &["check", "--strict", "--allow-unknown-actions"]).exit_code(1).run();
 
     project.write("a dir/é.luny", "\u{feff}/* é */ On.Updat()\r\nOn.Redy()");
     project.write("spawn.luny", "On.Ready(Prefab.Instantiate(\"Nothing\"), Debug.Log(Var[\"unset\"]))");
@@ -103,6 +105,9 @@ fn every_way_to_fail_is_reported_with_its_reason() {
         Test("waits").Run(Wait.Until(hp == 0))
         Test("gives up").Run(Wait(1).Frames(), Wait.Until(hp == 0).Timeout(1).Seconds(), Wait(1).Frames())
         Test("quits").Run(App.Quit(), Wait(1).Seconds())
+        Test("in a body").Run { Selector(stall(), Wait(1).Frames()); for i in 2 { stall() } }
+        task stall() { Wait(1).Frames()
+            Wait.Until(hp == 0).Timeout(1).Frames() }
         Test("pauses").Run(Time.Pause(), Wait(5).Frames(), Debug.Warn("no failure"), Debug.Log("\u{1}"))"#
             .replace(r"\u{1}", "\u{1}"),
     );
@@ -115,19 +120,21 @@ fn every_way_to_fail_is_reported_with_its_reason() {
         ("waits", "timed out after 5 seconds of game time"),
         ("gives up", "test_faults.luny:6:48: this task failed or timed out"),
         ("quits", "the game quit before the test ended"),
+        ("in a body", "test_faults.luny:10:13: this task failed or timed out"),
     ];
     let reports: Vec<_> = run.stdout.split("FAIL ").skip(1).collect();
     for (report, (name, reason)) in reports.iter().zip(reasons) {
         assert!(report.lines().next().unwrap().ends_with(name) && report.contains(reason), "{name}\n{run}");
     }
-    assert_eq!(run.lines().last(), Some(&"1 passed, 7 failed"));
+    assert_eq!(run.lines().last(), Some(&"1 passed, 8 failed"));
     assert!(!reports[1].contains("this task failed"), "{run}");
     assert!(run.stdout.split_once(": pauses\n").unwrap().1.contains("no failure"), "{run}");
 
     let report = project.read("junit.xml");
     let xml = roxmltree::Document::parse(&report).unwrap();
     let all = |tag| xml.descendants().filter(move |node| node.has_tag_name(tag));
-    assert_eq!((all("testsuite").count(), all("testcase").count(), all("failure").count()), (2, 8, 7));
+    assert_eq!((all("testsuite").count(), all("testcase").count(), all("failure").count()), (2, 9, 8));
+    assert!(all("testsuite").all(|suite| suite.attribute("errors") == Some("0")));
     assert_eq!(all("testcase").nth(1).unwrap().attribute("name"), Some("<expects> & \"quotes\""));
 }
 
@@ -197,7 +204,7 @@ fn stray_tests_and_unknown_sounds_are_warned_of_and_deleted_files_are_not() {
     let stray = "player_test.luny:1:1: warning: the test \"lost\" never runs";
     let sound = "sounds.luny:1:41: warning: there is no sound \"Hron\"";
     for (command, starts) in [
-        ("check", [sound, stray, "3 scripts, 0 errors, 2 warnings"]),
+        ("check", [stray, sound, "3 scripts, 0 errors, 2 warnings"]),
         ("test", [stray, "ok   test_stage.tscn: found", "1 passed, 0 failed"]),
     ] {
         let run = cli(&project, &[command]).run();

@@ -18,13 +18,56 @@ fn scripts_are_created_tuned_written_and_saved() {
     let project = Project::fixture("editor");
     let run = drive(&project, &["tuning", "writing"], &["latin.luny\" is not saved: it is not UTF-8"]);
     assert!(!run.stdout.contains("never in the editor"), "{run}");
-    assert_eq!(run.messages().len(), 1, "a discarded edit was saved with a scene\n{run}");
-    drive(&project, &["second_start"], &[]);
+
+    // As release 0.1.0 left its editor's unsaved texts.
+    let drafts = r#"[session]
+files=Array[Dictionary]([{"path": "res://hero.luny"},
+{"path": "res://changed.luny", "base": "// first", "text": "// mine"},
+{"path": "res://gone/deleted.luny", "base": "", "text": "// kept"},
+{"path": "res://draft.luny", "base": "// saved", "text": "// not saved"}])"#;
+    project.write(".godot/editor/luny_scripts.cfg", drafts);
+    project.write("changed.luny", "// theirs").write("draft.luny", "// saved").write("latin.luny", "");
+    drive(&project, &["second_start"], &["changed.luny.unsaved.txt", "deleted.luny.unsaved.txt"]);
+}
+
+#[test]
+fn scripts_are_attached_dropped_and_connected() {
+    drive(&Project::fixture("editor"), &["attaching"], &[]);
+}
+
+#[test]
+fn a_nodes_exports_are_edited_and_stored() {
+    let run = drive(&Project::fixture("editor"), &["exporting", "upgrading"], &[]);
+    assert!(!run.stdout.contains("never in the editor"), "{run}");
+}
+
+#[test]
+fn warnings_and_completion_follow_the_scenes() {
+    let project = Project::fixture("editor");
+    // The tests' own GDScript computes names, which could then be any.
+    project.write("cases/.gdignore", "").write("stepped/.gdignore", "").write("templates.gd", "");
+    drive(&project, &["checking"], &[]);
+}
+
+#[test]
+fn imports_are_checked_and_follow_moves() {
+    drive(&Project::fixture("editor"), &["importing"], &[]);
 }
 
 #[test]
 fn the_debugger_shows_and_changes_a_running_game() {
     drive(&Project::fixture("editor"), &["debugging"], &["guard.luny:6:"]);
+}
+
+#[test]
+fn a_game_is_rewound_edited_and_played_on() {
+    drive(&Project::fixture("editor"), &["rewinding"], &[]);
+}
+
+#[test]
+fn godots_debugger_stops_steps_and_evaluates() {
+    // Godot's list of breakpoints does not free the rows of one that is removed.
+    drive(&Project::fixture("editor"), &["stepping"], &["knight.luny:18:", "ObjectDB instances leaked"]);
 }
 
 #[test]

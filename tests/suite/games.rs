@@ -104,16 +104,23 @@ fn the_small_games_are_played_to_their_ends() {
 }
 
 #[test]
+fn the_rpg_is_played_to_its_end_alike_each_time() {
+    let run = autoplay(&imported(), "rpg");
+    let news: Vec<_> = run.lines().iter().filter_map(|line| line.split(" in frame").next()).collect();
+    assert_eq!(news, ["Cleared the village", "Cleared the crypt", "Won"], "{run}");
+}
+
+#[test]
 fn every_game_and_example_passes_its_own_tests() {
     let project = imported();
-    let check = project.godot(&["-s", "addons/luny/cli.gd", "--", "check"]).run();
+    let check = project.godot(&["-s", "addons/luny/cli.gd", "--", "check", "--strict"]).run();
     assert!(check.stdout.contains(" 0 errors, 0 warnings"), "{check}");
 
     let run = project.godot(&["-s", "addons/luny/cli.gd", "--", "test"]).run();
     let examples = fs::read_dir(project.path("examples")).unwrap().map(|entry| entry.unwrap());
     let examples = examples.filter(|entry| entry.path().is_dir() && entry.file_name() != "art");
     let folders = examples.map(|entry| format!("examples/{}", entry.file_name().display()));
-    for folder in folders.chain(["survivor", "platformer", "arena"].map(String::from)) {
+    for folder in folders.chain(["survivor", "platformer", "arena", "rpg"].map(String::from)) {
         assert!(run.stdout.contains(&format!("ok   {folder}/test_")), "{folder} has no test\n{run}");
     }
 }

@@ -1,7 +1,9 @@
 //! The manual's GDScript and Rust come from files that run, and its links lead somewhere.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use luny_tests::root;
 use markdown::mdast::Node;
@@ -16,16 +18,21 @@ fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     wanted.map(|file| root().join(folder).join(file)).collect()
 }
 
-/// Every element of a page, at any depth.
-fn elements(page: &Path) -> Vec<Node> {
+/// Every element of a page, at any depth. Parsing is slow, and many links lead to the same page.
+fn elements(page: &Path) -> Arc<[Node]> {
+    static PARSED: Mutex<BTreeMap<PathBuf, Arc<[Node]>>> = Mutex::new(BTreeMap::new());
+
     let text = fs::read_to_string(page).unwrap_or_else(|error| panic!("{}: {error}", page.display()));
-    let mut pending = vec![markdown::to_mdast(&text, &markdown::ParseOptions::gfm()).unwrap()];
-    let mut elements = Vec::new();
-    while let Some(element) = pending.pop() {
-        pending.extend(element.children().into_iter().flatten().cloned());
-        elements.push(element);
-    }
-    elements
+    let parse = || {
+        let mut pending = vec![markdown::to_mdast(&text, &markdown::ParseOptions::gfm()).unwrap()];
+        let mut elements = Vec::new();
+        while let Some(element) = pending.pop() {
+            pending.extend(element.children().into_iter().flatten().cloned());
+            elements.push(element);
+        }
+        elements.into()
+    };
+    PARSED.lock().unwrap().entry(page.canonicalize().unwrap()).or_insert_with(parse).clone()
 }
 
 /// The faults that `judge` finds in the elements of all pages, each with its place.
@@ -64,15 +71,19 @@ fn link_fault(page: &Path, url: &str) -> Option<String> {
 }
 
 #[test]
-fn gdscript_and_rust_examples_are_excerpts_of_code_that_runs() {
+fn recipes_and_gdscript_and_rust_examples_are_excerpts_of_code_that_runs() {
     let sources = |extension| -> Vec<_> {
         let files = CODE.iter().flat_map(|folder| files_in(folder, extension));
         files.map(|file| fs::read_to_string(file).unwrap()).collect()
     };
-    let languages = [("gdscript", sources("gd")), ("rust", sources("rs"))];
-    let faults = faults(|_, element| {
+    let languages = [("gdscript", sources("gd")), ("rust", sources("rs")), ("luny", sources("luny"))];
+    let faults = faults(|page, element| {
         let Node::Code(code) = element else { return None };
         let language = code.lang.as_ref()?.split(',').next()?;
+        // Luny's other examples are built by themselves.
+        if language == "luny" && !page.ends_with("recipes.md") {
+            return None;
+        }
         let (_, sources) = languages.iter().find(|(name, _)| *name == language)?;
         let is_found = sources.iter().any(|source| has_excerpt(source, &code.value));
         (!is_found).then(|| format!("no {language} file has this example"))

@@ -43,7 +43,7 @@ fn a_slot_is_written_as_the_sample_and_read_in_the_next_run() {
 }
 
 #[test]
-fn a_damaged_or_newer_slot_is_reported_and_changes_nothing() {
+fn a_damaged_or_newer_slot_is_reported_and_changes_nothing_and_a_write_keeps_it() {
     let project = Project::fixture("saves");
     let folder = saves(&project);
     let slot = |version: Json, last: Json| {
@@ -69,6 +69,31 @@ fn a_damaged_or_newer_slot_is_reported_and_changes_nothing() {
     let run = game(&project, &events).expecting(&cases.each_ref().map(|case| case.1)).run();
     assert_eq!(run.lines(), vec![format!("true {FRESH}"); cases.len()]);
     assert_eq!(run.messages().len(), cases.len(), "{run}");
+
+    // The second write of each finds a sound slot, and keeps nothing.
+    let writes: Vec<String> = (0..2 * cases.len()).map(|index| format!("write={}", index / 2)).collect();
+    let writes: Vec<&str> = writes.iter().map(String::as_str).collect();
+    for copy in 1..=2 {
+        let run = game(&project, &writes).expecting(&["; it is kept as user://saves/"]).run();
+        assert_eq!(run.messages().len(), cases.len(), "{run}");
+        for (index, (bytes, _)) in cases.iter().enumerate() {
+            let slot = folder.join(format!("{index}.json"));
+            assert_eq!(&fs::read(folder.join(format!("{index}.json.{copy}.bak"))).unwrap(), bytes);
+            assert_eq!(parse(&fs::read_to_string(&slot).unwrap())["globals"]["hero"], "nobody");
+            fs::write(slot, bytes).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_node_is_saved_by_its_path_when_the_game_quits() {
+    let project = Project::fixture("saves");
+    let slot = saves(&project).join("last.json");
+    game(&project, &["save at quit"]).run();
+    assert_eq!(
+        parse(&fs::read_to_string(slot).unwrap())["globals"]["things"],
+        json!([{"node": "/root/Host"}])
+    );
 }
 
 #[test]

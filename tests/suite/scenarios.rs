@@ -9,8 +9,16 @@ const LANES: usize = 2;
 
 #[test]
 fn all_pass_in_godot() {
-    let scenarios = selected();
-    let lane = |first: usize| play_all(scenarios.iter().skip(first).step_by(LANES).collect());
+    pass(&selected(), "child");
+}
+
+#[test]
+fn all_pass_in_godot_with_scripts_on_the_hosts_themselves() {
+    pass(&selected().into_iter().filter(|scenario| !scenario.needs_child).collect::<Vec<_>>(), "own");
+}
+
+fn pass(scenarios: &[Scenario], way: &str) {
+    let lane = |first: usize| play_all(scenarios.iter().skip(first).step_by(LANES).collect(), way);
     let verdicts = thread::scope(|scope| {
         let lanes: [_; LANES] = std::array::from_fn(|first| scope.spawn(move || lane(first)));
         lanes.into_iter().flat_map(|lane| lane.join().unwrap()).collect()
@@ -18,7 +26,7 @@ fn all_pass_in_godot() {
     assert_none_failed(verdicts);
 }
 
-fn play_all(mut waiting: Vec<&Scenario>) -> Vec<Result<(), String>> {
+fn play_all(mut waiting: Vec<&Scenario>, way: &str) -> Vec<Result<(), String>> {
     let project = Project::fixture("scenarios");
     // The driver packs the scenes, but Luny finds a scene by the name of a file.
     for command in waiting.iter().flat_map(|scenario| scenario.commands()) {
@@ -29,7 +37,7 @@ fn play_all(mut waiting: Vec<&Scenario>) -> Vec<Result<(), String>> {
     let mut verdicts = Vec::new();
     while !waiting.is_empty() {
         let batch = take_batch(&mut waiting);
-        let played = play(&project, &batch);
+        let played = play(&project, &batch, way);
         // What a crash kept from running gets another process.
         waiting.extend(&batch[played.len()..]);
         verdicts.extend(played);
@@ -48,11 +56,11 @@ fn take_batch<'a>(waiting: &mut Vec<&'a Scenario>) -> Vec<&'a Scenario> {
 }
 
 /// The verdicts on those of the scenarios that began.
-fn play(project: &Project, batch: &[&Scenario]) -> Vec<Result<(), String>> {
+fn play(project: &Project, batch: &[&Scenario], way: &str) -> Vec<Result<(), String>> {
     let commands: Vec<Vec<_>> =
         batch.iter().map(|scenario| scenario.steps.iter().map(|step| &step.commands).collect()).collect();
     project.write("scenarios.json", serde_json::to_string(&commands).unwrap());
-    let run = project.godot(&["--", "res://scenarios.json"]).run_unchecked();
+    let run = project.godot(&["--", "res://scenarios.json", way]).run_unchecked();
 
     let mut sections = run.stdout.split("@@ scenario\n").zip(run.stderr.split("@@ scenario\n"));
     let start_up = sections.next().map(output).unwrap_or_default();

@@ -87,7 +87,7 @@ func test_a_parent_of_zero_scale_makes_no_nan() -> void:
 	expect(host.position, Vector2.ZERO)
 
 
-func test_a_sweep_passes_controls_and_a_host_that_frees_a_later_one() -> void:
+func test_a_moving_crowd_may_hold_controls_and_a_host_that_frees_a_later_one() -> void:
 	var move := script_of("On.Update(Transform.Move(Vector2(1, 2), 60))")
 	var hosts := []
 	for index in COUNT:

@@ -102,3 +102,36 @@ func test_a_shape_can_be_switched_off_and_on() -> void:
 		behaviour.send(event)
 		await frames(1)
 		expect(shape.disabled, event == "off")
+
+
+func test_a_top_level_spawn_keeps_its_place() -> void:
+	save_scene(named(Node3D.new(), "Rock"), "res://rock.tscn")
+	var source := '%s(Prefab.Instantiate("%s").Under(Self).Set("top_level", true).Into(Var["made"]))'
+	for handler in ["On.Awake", "On.Ready"]:
+		var flat := Node2D.new()
+		flat.transform = Transform2D(1, Vector2(100, 20))
+		var solid := Node3D.new()
+		solid.position = Vector3(1, 2, 3)
+		var spawners := [run(source % [handler, "Bullet"], flat), run(source % [handler, "Rock"], solid)]
+		await frames(1)
+		var places := spawners.map(func(spawner): return spawner.get_var("made").global_position)
+		expect(places, [Vector2(100, 20), Vector3(1, 2, 3)])
+
+
+func test_a_spawn_that_waits_has_its_place_and_direction_in_the_world() -> void:
+	save_scene(named(Node3D.new(), "Rock"), "res://rock.tscn")
+	var host := Node3D.new()
+	host.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(10, 0, 0))
+	var spawner := run(
+		"""var a = null; var b = null
+		On.Awake(Prefab.Instantiate("Rock").Under(Self).At(Vector3(1, 2, 3)).Facing(Vector3.Right).Into(a),
+			Prefab.Instantiate("Rock").Under(a).At(Vector3(4, 5, 6)).Into(b),
+			Var["seen"] = [a.Transform.GlobalPosition, a.Transform.Forward, b.Transform.GlobalPosition])""",
+		host
+	)
+	var expected := [Vector3(1, 2, 3), Vector3.RIGHT, Vector3(4, 5, 6)]
+	var rounded := func(vector: Vector3) -> Vector3: return vector.snappedf(0.125)
+	expect([spawner.get_var("a").is_inside_tree(), spawner.get_var("seen").map(rounded)], [false, expected])
+	await frames(1)
+	var a: Node3D = spawner.get_var("a")
+	expect([a.global_position, -a.global_basis.z, spawner.get_var("b").global_position].map(rounded), expected)

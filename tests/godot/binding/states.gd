@@ -50,3 +50,57 @@ func test_a_damaged_state_changes_nothing() -> void:
 	for state: Dictionary in [{}, {"version": scene}, {"version": NAN}, endless]:
 		expect([behaviour.load_state(state), behaviour.get_var("kept")], [ERR_INVALID_DATA, 5.0])
 	endless.clear()
+
+
+func test_a_load_undoes_the_variables_that_came_later_and_keeps_what_could_not_be_saved() -> void:
+	ResourceSaver.save(Gradient.new(), "res://sky.tres")
+	var sky := load("res://sky.tres")
+	var behaviour := run('Var.Define("kept", 5)')
+	var tool := RefCounted.new()
+	behaviour.set_var("tool", tool)
+	behaviour.set_var("sky", sky)
+	var state := through_json(behaviour.save_state())
+	behaviour.luny_script.source += '\nVar.Define("added", 1)'
+	await frames(1)
+	for variable: String in ["poisoned", "added", "sky"]:
+		behaviour.set_var(variable, 7)
+	behaviour.set_var("later", sky)
+	expect(behaviour.load_state(state), OK)
+	var values := ["poisoned", "later", "added", "tool", "sky"].map(behaviour.get_var)
+	expect(values, [null, null, 1.0, tool, sky])
+
+
+func test_a_state_of_the_first_release_keeps_the_resources_that_it_left_out() -> void:
+	var behaviour := run('Var.Define("kept", 5)')
+	var sky := Gradient.new()
+	behaviour.set_var("sky", sky)
+	behaviour.set_var("poisoned", true)
+	var state := {"format": "luny.state", "version": 1, "ready": true, "variables": {"kept": 6}, "parts": {}}
+	expect(behaviour.load_state(state), OK)
+	expect(["kept", "sky", "poisoned"].map(behaviour.get_var), [6.0, sky, null])
+
+
+func test_the_camera_follows_as_it_did() -> void:
+	var source := 'On.Event("look").Do(Camera.Follow(Self)); On.Update(Transform.Move(Vector3.Right, 60))'
+	var camera := Camera3D.new()
+	scene.add_child(camera)
+	var original := run(source, Node3D.new())
+	var before := through_json(original.save_state())
+	camera.position = Vector3(0, 5, 9)
+	original.send("look")
+	await frames(10)
+	var following := through_json(original.save_state())
+	original.load_state(before)
+	var left_at := camera.position
+	await frames(3)
+	expect(camera.position, left_at)
+
+	original.get_parent().free()
+	camera.free()
+	camera = Camera3D.new()
+	scene.add_child(camera)
+	var copy := run(source, Node3D.new())
+	copy.get_parent().position.x = 100
+	copy.load_state(following)
+	await frames(3)
+	expect(camera.position, copy.get_parent().position + Vector3(0, 5, 9))

@@ -122,15 +122,17 @@ func test_a_handler_calls_gdscript_that_uses_the_same_behaviour() -> void:
 	expect_trace(["got 5.0", "hp 2.0", "inner sent", "timer"])
 
 
-func test_the_host_is_freed_from_inside_a_method_or_a_setter() -> void:
+func test_free_inside_a_method_or_a_setter_waits_for_the_end_of_the_frame() -> void:
 	var ending := 'On.Destroyed(Event.Emit("destroyed"))\n'
 	var free := 'Self.Call("free"), GVar["exists"] = Self.Exists)'
 	var sent := run(ending + 'On.Event("go").Do(' + free)
 	sent.send("go")
-	expect([is_instance_valid(sent), Luny.get_global("exists")], [false, false])
+	expect([is_instance_valid(sent), Luny.get_global("exists")], [true, false])
 	var switched := run(ending + "On.Disabled(" + free)
 	switched.enabled = false
-	expect(is_instance_valid(switched), false)
+	expect(switched.get_parent().is_queued_for_deletion(), true)
+	await frames(2)
+	expect([is_instance_valid(sent), is_instance_valid(switched)], [false, false])
 	expect_trace(["destroyed", "destroyed"])
 
 

@@ -42,7 +42,7 @@ func _finalize() -> void:
 	for node: Variant in parked:
 		if is_instance_valid(node):
 			node.free()
-	print("%d awoke, %d were not destroyed" % [Life.awoken / 2, Life.living])
+	print("%d awoke, %d were not destroyed" % [Life.awoken, Life.living])
 
 
 func make_host(host_class: String) -> Node:
@@ -51,15 +51,39 @@ func make_host(host_class: String) -> Node:
 		var shape := CollisionShape2D.new()
 		shape.shape = CircleShape2D.new()
 		host.add_child(shape)
+	equip(host)
+	for child: Node in host.get_children():
+		child.owner = host
+	host.add_to_group("actors", true)
+	return host
+
+
+func equip(host: Node) -> void:
 	for index: int in 2 if host is Control else 1:
 		var behaviour := Watched.new()
 		behaviour.luny_script = actor
 		behaviour.add_to_group("behaviours", true)
 		host.add_child(behaviour)
-	for child: Node in host.get_children():
-		child.owner = host
-	host.add_to_group("actors", true)
-	return host
+
+
+func host_of(behaviour: Node) -> Node:
+	return behaviour.get_parent()
+
+
+func life_of(behaviour: Node) -> Life:
+	return behaviour.handlers
+
+
+func configure(behaviour: Node, setting: String, value: Variant) -> void:
+	behaviour.set(setting, value)
+
+
+func detach(behaviour: Node) -> void:
+	behaviour.free()
+
+
+func move(behaviour: Node, host: Node) -> void:
+	behaviour.reparent(host)
 
 
 func save(node: Node, file: String) -> PackedScene:
@@ -100,28 +124,27 @@ func operate(is_calm: bool) -> void:
 	elif behaviours and random.randf() < 0.5:
 		operate_on_behaviour(pick(behaviours))
 	elif behaviours:
-		operate_through_script(pick(behaviours), pick(behaviours).get_parent(), has_room)
+		operate_through_script(pick(behaviours), host_of(pick(behaviours)), has_room)
 	depth -= 1
 
 
-func operate_on_behaviour(behaviour: Watched) -> void:
+func operate_on_behaviour(behaviour: Node) -> void:
 	match random.randi() % 24:
 		0:
-			behaviour.get_parent().queue_free()
+			host_of(behaviour).queue_free()
 		1, 2, 3, 4, 5, 6, 7, 8:
-			behaviour.enabled = random.randf() < 0.8
+			configure(behaviour, "enabled", random.randf() < 0.8)
 		9, 10, 11:
-			behaviour.order = random.randi_range(-1, 1)
+			configure(behaviour, "order", random.randi_range(-1, 1))
 		12, 13, 14:
-			behaviour.get_parent().renamed.emit()
-		15, 16 when behaviour.handlers.state != "new":
-			saved = behaviour.save_state()
-		17, 18 when saved and behaviour.handlers.state in ["active", "inactive"]:
-			behaviour.load_state(saved)
-		19, 20 when behaviour.handlers.state != "new":
-			behaviour.call(
-				pick(["start", "stop", "pause", "resume"]) + "_coroutine", pick(["tick", "errand"])
-			)
+			host_of(behaviour).renamed.emit()
+		15, 16 when life_of(behaviour).state != "new":
+			saved = Luny.save_state(behaviour)
+		17, 18 when saved and life_of(behaviour).state in ["active", "inactive"]:
+			Luny.load_state(behaviour, saved)
+		19, 20 when life_of(behaviour).state != "new":
+			var method: String = pick(["start", "stop", "pause", "resume"]) + "_coroutine"
+			Luny.call(method, behaviour, pick(["tick", "errand"]))
 		21 when random.randf() < 0.05:
 			actor.source = (
 				source + pick(["", "On.Update(edits.Inc())", 'Timer("new").In(1).Frames().Do(calm)'])
@@ -130,33 +153,35 @@ func operate_on_behaviour(behaviour: Watched) -> void:
 			Luny.broadcast("ping")
 
 
-func operate_through_script(behaviour: Watched, other: Node, has_room: bool) -> void:
-	if not behaviour.handlers.is_active() or other == current_scene:
+func operate_through_script(behaviour: Node, other: Node, has_room: bool) -> void:
+	if not life_of(behaviour).is_active() or other == current_scene:
 		return
 	match random.randi() % 12:
 		0, 1, 2, 3 when has_room:
-			behaviour.send(pick(["spawn", "spawn", "adopt"]), "res://%s.tscn" % pick(HOSTS))
+			Luny.send(behaviour, pick(["spawn", "spawn", "adopt"]), "res://%s.tscn" % pick(HOSTS))
 		4:
-			behaviour.send("destroy", other)
+			Luny.send(behaviour, "destroy", other)
 		5, 6, 7, 8, 9, 10:
-			behaviour.send(pick(["disable", "enable", "enable", "enable"]), other)
+			Luny.send(behaviour, pick(["disable", "enable", "enable", "enable"]), other)
 		11 when random.randf() < 0.02:
-			behaviour.send("reload")
+			Luny.send(behaviour, "reload")
 
 
-func operate_on_tree(behaviour: Watched, other: Node, has_room: bool) -> void:
-	var host := behaviour.get_parent() if behaviour and other else null
+func operate_on_tree(behaviour: Node, other: Node, has_room: bool) -> void:
+	var host := host_of(behaviour) if behaviour and other else null
 	match random.randi() % 20 if host else 0:
 		0, 1, 2 when has_room:
 			current_scene.add_child(load("res://%s.tscn" % pick(HOSTS)).instantiate())
+		3 when random.randf() < 0.33:
+			detach(behaviour)
 		3:
-			pick([host, host, behaviour]).free()
-		4 when behaviour.handlers.is_active():
-			behaviour.send("free")
+			host.free()
+		4 when life_of(behaviour).is_active():
+			Luny.send(behaviour, "free")
 		5, 6 when host != other and not host.is_ancestor_of(other):
 			host.reparent(pick([other, current_scene]), false)
 		7:
-			behaviour.reparent(other)
+			move(behaviour, other)
 		8 when has_room:
 			current_scene.add_child(host.duplicate(Node.DUPLICATE_GROUPS | Node.DUPLICATE_SCRIPTS))
 		9 when parked.size() < MOST_ACTORS:

@@ -27,24 +27,6 @@ func terrain() -> void:
 	print("terrain: ", story(walker), " ", normal(walker))
 
 
-func tile_map() -> TileMapLayer:
-	var layer := TileMapLayer.new()
-	layer.physics_quadrant_size = 1
-	layer.tile_set = TileSet.new()
-	layer.tile_set.add_physics_layer()
-	var source := TileSetAtlasSource.new()
-	source.texture = ImageTexture.create_from_image(Image.create_empty(16, 16, false, Image.FORMAT_L8))
-	source.create_tile(Vector2i.ZERO)
-	layer.tile_set.add_source(source)
-	var tile := source.get_tile_data(Vector2i.ZERO, 0)
-	var corners := [Vector2(-8, -8), Vector2(8, -8), Vector2(8, 8), Vector2(-8, 8)]
-	tile.add_collision_polygon(0)
-	tile.set_collision_polygon_points(0, 0, corners)
-	for x in range(-8, 8):
-		layer.set_cell(Vector2i(x, 0), 0, Vector2i.ZERO)
-	return layer
-
-
 func switches() -> void:
 	var changes := {
 		"mask": func(ear: Node, _other: Node) -> void: ear.collision_mask = 2,
@@ -108,7 +90,7 @@ func bounce() -> void:
 func wide_and_hollow() -> void:
 	var wide := listen(add("StaticBody", 0, 80, box(200, 1)))
 	add("StaticBody", 100.6, 80)
-	var outline := make("CollisionShape")
+	var outline: Node = make("CollisionShape")
 	if solid:
 		outline.shape = BoxMesh.new().create_trimesh_shape()
 	else:

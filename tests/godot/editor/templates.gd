@@ -2,7 +2,7 @@ extends SceneTree
 ## Plays each template on each kind of host that it is offered for, with the usual keys, and says what it did.
 
 const Bindings := preload("res://addons/luny/editor/inspector/bindings.gd")
-const Templates := preload("res://addons/luny/editor/inspector/templates.gd")
+const Templates := preload("res://addons/luny/editor/templates.gd")
 
 const HOSTS: PackedStringArray = [
 	"Node", "Sprite2D", "Control", "RigidBody2D", "CharacterBody2D", "Node3D", "CharacterBody3D"
@@ -18,13 +18,11 @@ func _initialize() -> void:
 				InputMap.action_add_event(action, event)
 	await process_frame
 	for kind: String in HOSTS:
-		var probe: Node = ClassDB.instantiate(kind)
-		var templates := Templates.suited_to(probe)
+		var templates := Templates.suited_to(kind)
 		var deeds := PackedStringArray()
 		for title: String in templates:
 			deeds.append("%s %s" % [title, await play(kind, templates[title])])
 		print("%s: %s" % [kind, ", ".join(deeds)])
-		probe.free()
 	quit()
 
 

@@ -6,6 +6,7 @@ var host := Node2D.new()
 
 func _initialize() -> void:
 	await process_frame
+	host.name = "Host"
 	root.add_child(host)
 	for argument in OS.get_cmdline_user_args():
 		if argument == "folder":

@@ -1,5 +1,6 @@
 extends Node
 ## Plays the scenarios in the JSON file that follows `--`, one after another, and then quits.
+## If `own` comes next, scripts are put on their hosts themselves.
 ##
 ## It judges nothing. It writes a mark to both output streams before each step, by which the test
 ## that started Godot tells which step printed and reported what.
@@ -18,7 +19,7 @@ const APP_EVENTS := {
 
 var _devices := Devices.new()
 @onready var _tree := get_tree()
-@onready var _nodes := Nodes.new(_tree)
+@onready var _nodes := Nodes.new(_tree, OS.get_cmdline_user_args()[1] == "own")
 
 
 func _ready() -> void:
@@ -38,6 +39,8 @@ func _ready() -> void:
 					return
 				if command.do == "frames":
 					await _frames(int(command.count))
+				elif _nodes.is_own_script(command.get("node", "")):
+					_change_own_script(command, _nodes.find(command.node.get_base_dir()))
 				else:
 					_change_nodes(command)
 					_change_game(command)
@@ -45,11 +48,6 @@ func _ready() -> void:
 		_mark("aftermath")
 		await _reset()
 	_tree.quit()
-
-
-## Takes every event, as a menu might. Scripts must hear them all the same.
-func _input(_event: InputEvent) -> void:
-	get_viewport().set_input_as_handled()
 
 
 ## For scripts: a call that comes from GDScript.
@@ -119,6 +117,20 @@ func _change_nodes(command: Dictionary) -> void:
 			node.get_parent().remove_child(node)
 		"watch":
 			_nodes.find(command.node).connect(command["signal"], _print_signal.bind(command["signal"]))
+
+
+func _change_own_script(command: Dictionary, host: Node) -> void:
+	match [command.do, command.get("method")]:
+		["set", _]:
+			host.set("luny/" + command.property, _nodes.value(command.value))
+		["watch", _]:
+			host.connect(command["signal"], _print_signal.bind(command["signal"]))
+		["call", "free"]:
+			host.set_script(null)
+		["call", var method]:
+			var result: Variant = Luny.callv(method, [host] + command.arguments.map(_nodes.value))
+			if command.prints:
+				print(Values.show(result))
 
 
 func _print_signal(...arguments: Array) -> void:

@@ -4,6 +4,7 @@ extends RefCounted
 const Probe := preload("probe.gd")
 
 var _tree: SceneTree
+var _prefers_own: bool
 var _scripts: Dictionary[String, LunyScript] = {}
 ## Kept for the whole run and packed anew, because Luny keeps a scene that it has loaded.
 var _scenes: Dictionary[String, PackedScene] = {}
@@ -11,8 +12,9 @@ var _named: Dictionary[String, int] = {}
 var _roots: Array[int] = []
 
 
-func _init(tree: SceneTree) -> void:
+func _init(tree: SceneTree, prefers_own: bool) -> void:
 	_tree = tree
+	_prefers_own = prefers_own
 
 
 func define_script(script_name: String, source: String) -> void:
@@ -46,6 +48,11 @@ func find(path: String) -> Node:
 	if start == null:
 		start = _nearest(first)
 	return start.get_node("." + path.trim_prefix(first))
+
+
+## Whether `path` names a behaviour that has been made its host's own script.
+func is_own_script(path: String) -> bool:
+	return _prefers_own and path.ends_with("/Luny") and find(path.get_base_dir()).get_script() is LunyScript
 
 
 func value(literal: Dictionary) -> Variant:
@@ -98,10 +105,26 @@ func _build(spec: Dictionary, named: Dictionary[String, int]) -> Node:
 	if spec.clips:
 		node.add_animation_library("", _library(spec.clips))
 	for child: Dictionary in spec.children:
-		node.add_child(_build(child, named))
+		if _can_be_own(child) and not node.get_script() and node is not LunyBehaviour:
+			_give_own_script(node, child)
+		else:
+			node.add_child(_build(child, named))
 	if spec.radius:
 		node.add_child(_shape(spec.radius, node is Node3D))
 	return node
+
+
+func _can_be_own(spec: Dictionary) -> bool:
+	var is_setting := func(entry: Array) -> bool: return not ClassDB.class_get_property_getter("Node", entry[0])
+	return _prefers_own and spec.name == "Luny" and spec.script and spec.properties.all(is_setting)
+
+
+func _give_own_script(host: Node, spec: Dictionary) -> void:
+	host.set_script(_scripts[spec.script])
+	for entry: Array in spec.variables:
+		Luny.set_var(host, entry[0], value(entry[1]))
+	for entry: Array in spec.properties:
+		host.set("luny/" + entry[0], value(entry[1]))
 
 
 func _library(clips: Array) -> AnimationLibrary:

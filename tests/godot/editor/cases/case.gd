@@ -1,102 +1,107 @@
 @tool
-extends Node
-## What a user does with keyboard and mouse, and what they then see.
+extends "user.gd"
+## The parts of the editor that cases work in.
 
-## Never emitted: a case that waits for it goes no further.
-signal gave_up
-
-const Document := preload("res://addons/luny/editor/code/document.gd")
-const Workspace := preload("res://addons/luny/editor/code/workspace.gd")
-
-const PATIENCE_MSEC := 60_000
-
-var screen: Workspace = EditorInterface.get_editor_main_screen().get_node("Luny")
-var code: Document:
+var screen := EditorInterface.get_script_editor()
+var code: CodeEdit:
 	get:
-		return screen.documents.current()
+		return screen.get_current_editor().get_base_editor()
+## The Inspector goes on pointing at a script that is freed.
+var opened: Array[Resource] = []
 var command := KEY_MASK_META if OS.has_feature("macos") else KEY_MASK_CTRL
-
-
-func same(found: Variant, wanted: Variant) -> void:
-	if typeof(found) != typeof(wanted) or found != wanted:
-		push_error("found %s, wanted %s" % [var_to_str(found), var_to_str(wanted)])
-
-
-func holds(whole: Variant, part: Variant) -> void:
-	if part not in whole:
-		push_error("%s is not in %s" % [var_to_str(part), var_to_str(whole)])
-
-
-func until(condition: Callable) -> void:
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
-	while not condition.call():
-		if Time.get_ticks_msec() > deadline:
-			push_error("waited in vain")
-			EditorInterface.stop_playing_scene()
-			get_tree().quit(1)
-			await gave_up
-		await get_tree().process_frame
-
-
-func frames(count: int = 4) -> void:
-	for frame: int in count:
-		await get_tree().process_frame
-
-
-func write(path: String, text: String) -> void:
-	FileAccess.open(path, FileAccess.WRITE).store_string(text)
-
-
-func read(path: String) -> String:
-	return FileAccess.get_file_as_bytes(path).get_string_from_utf8()
 
 
 ## What a double click in the FileSystem dock does.
 func open(path: String, text: String) -> void:
 	write(path, text)
 	EditorInterface.get_resource_filesystem().update_file(path)
+	opened.append(load(path))
 	EditorInterface.edit_resource(load(path))
+	await frames()
+	code.grab_focus()
+
+
+func open_path() -> String:
+	return screen.get_current_script().resource_path
+
+
+## Line and column count from 0.
+func go_to(line: int, column: int = 0) -> void:
+	code.set_caret_line(line)
+	code.set_caret_column(column)
+	code.grab_focus()
+
+
+## Ctrl+Alt+S, which saves the script alone.
+func save() -> void:
+	code.grab_focus()
+	await press(command | KEY_MASK_ALT | KEY_S)
 	await frames()
 
 
-func press(key: int, letter: String = "") -> void:
-	var event := InputEventKey.new()
-	event.keycode = (key & KEY_CODE_MASK) as Key
-	event.unicode = letter.unicode_at(0) if letter else 0
-	event.ctrl_pressed = key & KEY_MASK_CTRL
-	event.meta_pressed = key & KEY_MASK_META
-	event.shift_pressed = key & KEY_MASK_SHIFT
-	event.pressed = true
-	get_viewport().push_input(event)
-	await frames(2)
+func rewrite(text: String) -> void:
+	code.text = text
+	await save()
 
 
-func type(text: String) -> void:
-	for letter: String in text:
-		await press(KEY_UNKNOWN, letter)
+func field(property: String) -> EditorProperty:
+	for editor: EditorProperty in under(EditorInterface.get_inspector(), "EditorProperty"):
+		if editor.get_edited_property() == property:
+			return editor
+	return null
 
 
-func under(parent: Node, kind: String) -> Array[Node]:
-	var found: Array[Node] = []
-	for child: Node in parent.get_children(true):
-		if child.is_class(kind) and not child.is_queued_for_deletion():
-			found.append(child)
-		found.append_array(under(child, kind))
+## Luny's warnings in the Inspector.
+func warnings() -> String:
+	var labels := texts(EditorInterface.get_inspector(), "Label")
+	return "\n".join(labels.filter(func(text: String) -> bool: return "line " in text.to_lower()))
+
+
+## The tooltips of the warning signs in the Scene dock.
+func signs() -> String:
+	var found := ""
+	for tree: Tree in under(part("SceneTreeDock"), "Tree"):
+		for item: TreeItem in items_of(tree) if tree.is_visible_in_tree() else []:
+			for button: int in item.get_button_count(0):
+				found += item.get_button_tooltip_text(0, button)
 	return found
 
 
-## The texts of the visible controls of that kind.
-func texts(parent: Node, kind: String) -> Array:
-	var shown := under(parent, kind).filter(func(node: Control) -> bool: return node.is_visible_in_tree())
-	return shown.map(func(node: Control) -> String: return node.text)
+## The errors and warnings under the text.
+func problems() -> String:
+	var panels := under(screen.get_current_editor(), "RichTextLabel")
+	return "\n".join(panels.map(func(panel: RichTextLabel) -> String: return panel.get_parsed_text()))
 
 
-func click(parent: Node, text: String) -> void:
-	await until(func() -> bool: return text in texts(parent, "Button"))
-	for button: Button in under(parent, "Button"):
-		if button.text == text and button.is_visible_in_tree():
-			button.pressed.emit()
-			break
+func scan() -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	await until(func() -> bool: return not files.is_scanning())
+	files.scan()
+	await frames()
+	await until(func() -> bool: return not files.is_scanning())
+	await frames()
+
+
+func open_scene(path: String, text: String = "") -> Node:
+	if text:
+		write(path, "[gd_scene format=3]\n" + text)
+		EditorInterface.get_resource_filesystem().update_file(path)
+	EditorInterface.open_scene_from_path(path)
+	await frames()
+	return EditorInterface.get_edited_scene_root()
+
+
+## Gives the text of the file.
+func save_scene() -> String:
+	var path := EditorInterface.get_edited_scene_root().scene_file_path
+	EditorInterface.save_scene_as(path, false)
+	return read(path) if path.ends_with(".tscn") else ""
+
+
+func select(node: Node) -> void:
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	EditorInterface.edit_node(node)
 	await frames()
 
 
@@ -119,8 +124,7 @@ func stage(path: String, host: Node, script: LunyScript = null) -> LunyBehaviour
 
 func select_behaviour() -> LunyBehaviour:
 	var behaviour: LunyBehaviour = EditorInterface.get_edited_scene_root().get_node("Behaviour")
-	EditorInterface.edit_node(behaviour)
-	await frames()
+	await select(behaviour)
 	return behaviour
 
 

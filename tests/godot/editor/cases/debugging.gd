@@ -1,54 +1,8 @@
 @tool
-extends "case.gd"
-
-var tab: Control
-
-
-func table(title: String, column: int = 0) -> Tree:
-	var is_meant := func(tree: Tree) -> bool:
-		return tree.columns > column and tree.get_column_title(column) == title
-	return under(tab, "Tree").filter(is_meant)[0]
-
-
-func rows(tree: Tree) -> Array[TreeItem]:
-	var found: Array[TreeItem] = []
-	var item := tree.get_root().get_next_in_tree() if tree.get_root() else null
-	while item:
-		found.append(item)
-		item = item.get_next_in_tree()
-	return found
-
-
-## Waits for a row whose cells, joined by `|`, match the pattern.
-func row(tree: Tree, pattern: String) -> TreeItem:
-	var is_meant := func(item: TreeItem) -> bool:
-		return "|".join(range(tree.columns).map(item.get_text)).match(pattern)
-	await until(func() -> bool: return rows(tree).any(is_meant))
-	return rows(tree).filter(is_meant)[0]
-
-
-## Clicks into a cell, which switches a check box and starts editing a text.
-func edit(item: TreeItem, column: int) -> void:
-	item.select(column)
-	item.get_tree().edit_selected(true)
-	await frames()
-
-
-func enter(item: TreeItem, text: String) -> void:
-	await edit(item, 1)
-	under(item.get_tree(), "LineEdit")[0].text_submitted.emit(text)
-
-
-func show_tab(control: Control) -> void:
-	var node: Node = control
-	while node is Control:
-		node.show()
-		node = node.get_parent()
+extends "debugger_case.gd"
 
 
 func test_ten_thousand_behaviours_come_a_page_at_a_time() -> void:
-	var panel := under(EditorInterface.get_base_control(), "ScriptEditorDebugger")[0]
-	tab = panel.find_child("Luny", true, false)
 	EditorInterface.open_scene_from_path("res://game/main.tscn")
 	EditorInterface.play_custom_scene("res://game/main.tscn")
 	show_tab(tab)
@@ -64,25 +18,51 @@ func test_ten_thousand_behaviours_come_a_page_at_a_time() -> void:
 	(await row(table("Host", 1), "|Guard|guard.luny")).select(1)
 
 
+func test_lists_maps_and_locals_are_shown() -> void:
+	var variables := table("Variable")
+	var bag := await row(variables, "bag|{*potion*")
+	same(bag.collapsed, true)
+	same(await opens_for_editing(bag, 2), false)
+	same((await row(variables, "potion|2|*")).get_parent(), bag)
+	await row(variables, "…|802 more|*")
+	await row(variables, "laps (coroutine patrol)|3|*")
+	var patrol := await row(table("Timers, states and tasks"), "patrol|*")
+	same(patrol.get_meta(&"place"), ["res://game/patrol.luny", 3])
+
+
 func test_the_selected_behaviour_shows_all_its_state() -> void:
 	var routines := table("Timers, states and tasks")
 	var timer := await row(routines, "shift|* left")
 	await until(func() -> bool: return timer.get_metadata(1) > 0)
 	await row(routines, "calm|Active")
 	await row(routines, "Wait.Until(hp > 99)|Running")
-	await row(table("Variable"), "motto|[b]halt")
+	await row(table("Variable"), "motto|[b]halt|*")
+
+
+func test_an_old_result_is_dimmed() -> void:
+	var routines := table("Timers, states and tasks")
+	await enter(await row(table("Variable"), "hp|10|*"), "100")
+	var last := await row(routines, "Self.Hide()|Success")
+	await until(func() -> bool: return last.get_custom_color(1).a == 1.0)
+	await enter(await row(table("Variable"), "hp|100|*"), "10")
+	await until(func() -> bool: return last.get_custom_color(1).a < 1.0)
+
+
+func test_a_value_opens_at_the_second_click() -> void:
+	var hp := await row(table("Variable"), "hp|10|*")
+	same([await opens_for_editing(hp, 1), await opens_for_editing(hp, 2)], [false, true])
 
 
 func test_an_edited_variable_reaches_the_game() -> void:
 	await enter(await row(table("Variable"), "post|*"), "(3, 4.5)")
-	await row(table("Variable"), "distance|7.5")
-	await enter(await row(table("Variable"), "hp|10"), "lots")
-	await enter(await row(table("Variable"), "hp|10"), "2")
+	await row(table("Variable"), "distance|7.5|*")
+	await enter(await row(table("Variable"), "hp|10|*"), "lots")
+	await enter(await row(table("Variable"), "hp|10|*"), "2")
 	await row(table("Timers, states and tasks"), "afraid|Active")
 	var event := await row(table("Frame"), "*afraid*")
 	event.select(1)
 	table("Frame").item_activated.emit()
-	same(code.path, "res://game/guard.luny")
+	same(open_path(), "res://game/guard.luny")
 	holds(code.get_line(code.get_caret_line()), "afraid")
 
 
@@ -96,15 +76,17 @@ func test_input_signals_and_timers_are_listed_with_their_lines() -> void:
 func test_saving_updates_the_running_game() -> void:
 	code.grab_focus()
 	code.text += 'On.Update(Var["edition"] = 2)\n'
-	await press(command | KEY_S)
-	await row(table("Variable"), "edition|2")
-	await row(table("Variable"), "hp|2")
+	await save()
+	await row(table("Variable"), "edition|2|*")
+	await row(table("Variable"), "hp|2|*")
 
 
 func test_a_run_time_error_leads_to_its_line() -> void:
-	await enter(await row(table("Variable"), "hp|2"), "0")
+	await enter(await row(table("Variable"), "hp|2|*"), "0")
+	await use("Continue")
+	show_tab(tab)
 	var errors: Tree = under(tab.get_parent().find_child("Errors*", false, false), "Tree")[0]
-	code.go_to(0)
+	go_to(0)
 	(await row(errors, "*division by zero*")).select(0)
 	await until(func() -> bool: return "100 / hp" in code.get_line(code.get_caret_line()))
 
@@ -124,7 +106,7 @@ func test_nothing_is_recorded_while_the_tab_is_hidden() -> void:
 	write("res://game/poke", "")
 	await until(func() -> bool: return not FileAccess.file_exists("res://game/poke"))
 	show_tab(tab)
-	await row(table("Variable"), "pokes|1")
+	await row(table("Variable"), "pokes|1|*")
 	same(rows(table("Frame")).size(), notes)
 
 
@@ -135,6 +117,6 @@ func test_a_built_in_script_is_edited_live_too() -> void:
 	table("Host", 1).item_activated.emit()
 	await frames()
 	code.text = 'On.Update(Var["edition"] = 3)'
-	await press(command | KEY_S)
-	await row(table("Variable"), "edition|3")
+	await save()
+	await row(table("Variable"), "edition|3|*")
 	EditorInterface.stop_playing_scene()

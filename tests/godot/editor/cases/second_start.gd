@@ -2,11 +2,19 @@
 extends "case.gd"
 
 
-func test_unsaved_text_is_back() -> void:
-	EditorInterface.set_main_screen_editor("Luny")
+func test_text_that_the_old_editor_left_unsaved_is_back() -> void:
+	same(FileAccess.file_exists("res://changed.luny.unsaved.txt"), false)
+	under(get_tree().root, "LunyEditorPlugin")[0].propagate_notification(NOTIFICATION_APPLICATION_FOCUS_IN)
+	await until(func() -> bool: return screen.get_current_script() and open_path() == "res://draft.luny")
+	same([code.text, read("res://draft.luny")], ["// not saved", "// saved"])
+	holds(read("res://.godot/editor/luny_scripts.cfg"), "// not saved")
+	EditorInterface.set_main_screen_editor("Script")
 	await frames()
-	screen.documents.current_tab = screen.documents.get_tab_count() - 1
-	same([code.text, code.is_unsaved(), read("res://draft.luny")], ["// not saved", true, ""])
+	await save()
+	same(read("res://draft.luny"), "// not saved\n")
+	same([read("res://changed.luny"), read("res://changed.luny.unsaved.txt")], ["// theirs", "// mine"])
+	same(read("res://gone/deleted.luny.unsaved.txt"), "// kept")
+	same(FileAccess.file_exists("res://.godot/editor/luny_scripts.cfg"), false)
 
 
 ## Godot shows an extension's texts only once it has cached its own help, which the first start did.

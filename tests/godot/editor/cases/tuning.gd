@@ -1,44 +1,14 @@
 @tool
 extends "case.gd"
 
+const NEEDY := "res://needy.luny"
+
 var inspector := EditorInterface.get_inspector()
-
-
-func warnings() -> String:
-	var labels := texts(inspector, "Label")
-	return "\n".join(labels.filter(func(text: String) -> bool: return text.begins_with("Line ")))
-
-
-## The tooltips of the warning signs in the Scene dock.
-func signs() -> String:
-	var found := ""
-	var dock := under(EditorInterface.get_base_control(), "SceneTreeDock")[0]
-	for tree: Tree in under(dock, "Tree"):
-		var item := tree.get_root() if tree.is_visible_in_tree() else null
-		while item:
-			for button: int in item.get_button_count(0):
-				found += item.get_button_tooltip_text(0, button)
-			item = item.get_next_in_tree()
-	return found
 
 
 func first_row(tree: Tree) -> String:
 	var item := tree.get_root().get_first_child() if tree.get_root() else null
 	return item.get_text(0) if item else ""
-
-
-func field(property: String) -> EditorProperty:
-	for editor: EditorProperty in under(inspector, "EditorProperty"):
-		if editor.get_edited_property() == property:
-			return editor
-	return null
-
-
-func rewrite(text: String) -> void:
-	code.grab_focus()
-	code.text = text
-	await press(command | KEY_S)
-	await frames()
 
 
 func test_two_clicks_give_a_host_a_script_and_its_keys() -> void:
@@ -48,14 +18,14 @@ func test_two_clicks_give_a_host_a_script_and_its_keys() -> void:
 	await click(inspector, "Top-down mover")
 	same([behaviour.luny_script.resource_path, read("res://hero.luny")], ["res://hero_2.luny", "// taken"])
 	same(
-		[screen.visible, code.resource, inspector.get_edited_object()],
+		[screen.is_visible_in_tree(), screen.get_current_script(), inspector.get_edited_object()],
 		[true, behaviour.luny_script, behaviour]
 	)
 	await until(func() -> bool: return 'no action "Move"' in signs())
 
 	await click(inspector, 'Add the usual keys for "Move"')
 	holds(read("res://project.godot"), "move_up={")
-	var input_map := under(EditorInterface.get_base_control(), "ActionMapEditor")[0]
+	var input_map := part("ActionMapEditor")
 	holds(under(input_map, "Tree").map(first_row), "move_left")
 	await until(func() -> bool: return warnings().is_empty() and "Move" not in signs())
 	history_of(ProjectSettings).undo()
@@ -95,18 +65,18 @@ func test_a_renamed_script_is_still_found() -> void:
 	tree.grab_focus()
 	await press(KEY_F2)
 	under(tree, "LineEdit")[0].text_submitted.emit("champion.luny")
-	await until(func() -> bool: return screen.documents.get_tab_title(0) == "champion.luny")
+	await until(func() -> bool: return open_path() == "res://champion.luny")
 	var scene := ResourceLoader.load("res://hero.tscn", "", ResourceLoader.CACHE_MODE_IGNORE) as PackedScene
 	same(scene.get_state().get_node_property_value(1, 0).resource_path, "res://champion.luny")
 
 
 func test_a_host_that_cannot_do_what_the_script_asks_is_warned_of() -> void:
 	await open("res://needy.luny", "On.Update(Transform.Rotate(1))\nOn.Collision().Begins(Self.Hide())")
-	await stage("res://plain.tscn", Node.new(), code.resource)
+	await stage("res://plain.tscn", Node.new(), load(NEEDY))
 	holds(warnings(), "Line 1: this needs a Node2D, Node3D or Control")
 	holds(warnings(), "Line 2: this needs an area or a body")
 
-	var host := (await stage("res://zone.tscn", Area2D.new(), code.resource)).get_parent()
+	var host := (await stage("res://zone.tscn", Area2D.new(), load(NEEDY))).get_parent()
 	same(warnings(), 'Line 2: the Area2D "Zone" has no collision shape, so it never collides')
 	var shape := CollisionShape2D.new()
 	host.add_child(shape)

@@ -6,177 +6,198 @@ func offered() -> Array:
 	return code.get_code_completion_options().map(func(item: Dictionary) -> String: return item.display_text)
 
 
+func offer(text: String, option: String) -> void:
+	await type(text)
+	await until(func() -> bool: return offered().find(option) == 0)
+
+
+## Line and column of the last place where the text has `word`.
+func place_of(word: String) -> Vector2i:
+	var before := code.text.left(code.text.rfind(word) + 1)
+	return Vector2i(before.count("\n"), before.length() - before.rfind("\n") - 1)
+
+
+func follow(word: String) -> void:
+	code.symbol_lookup.emit(word, place_of(word).x, place_of(word).y)
+	await frames()
+
+
+func hover(word: String) -> String:
+	code.symbol_hovered.emit(word, place_of(word).x, place_of(word).y)
+	await frames()
+	var tooltip := under(code, "EditorHelpBitTooltip")[0]
+	var parts := under(tooltip, "RichTextLabel").map(
+		func(it: RichTextLabel) -> String: return it.get_parsed_text()
+	)
+	tooltip.free()
+	return "\n".join(parts)
+
+
 func test_a_script_opens_in_the_themes_colours() -> void:
-	await open("res://colours.luny", "/* é\n*/ var hp = 10\n")
-	same(screen.visible, true)
-	same(code.has_focus(), true)
-	var settings := EditorInterface.get_editor_settings()
-	var runs := code.syntax_highlighter.get_line_syntax_highlighting(1)
-	for column: int in [0, 3, 12]:
-		var setting: String = {0: "comment", 3: "keyword", 12: "number"}[column]
-		same(runs[column].color, settings.get_setting("text_editor/theme/highlighting/%s_color" % setting))
-	same(EditorInterface.get_resource_filesystem().get_file_type("res://colours.luny"), "LunyScript")
+	await open("res://colours.luny", "/* é\n*/ let hp = 10 + $A/B.x\n")
+	same(screen.is_visible_in_tree(), true)
+	var colour := func(column: int, setting: String) -> void:
+		var wanted: Color = EditorInterface.get_editor_settings().get_setting(
+			"text_editor/theme/highlighting/%s_color" % setting
+		)
+		same(code.syntax_highlighter.get_line_syntax_highlighting(1)[column].color, wanted)
+	colour.call(0, "comment")
+	colour.call(3, "keyword")
+	colour.call(12, "number")
+	colour.call(20, "gdscript/node_reference")
+	code.insert_text("*/ //", 0, 4)
+	colour.call(0, "symbol")
+	code.undo()
 
 
 func test_a_mistake_shows_at_its_line_until_it_is_undone() -> void:
 	await open("res://mistake.luny", "On.Ready()\n\n")
-	code.go_to(1)
+	go_to(1)
 	await type("On.Updat ")
-	await until(func() -> bool: return not code.problems.is_empty())
-	holds(under(screen, "ItemList")[0].get_item_text(0), "Line 2: ")
-	holds(code.problems[0].message, "Update")
+	await until(func() -> bool: return "Update" in problems())
+	holds(problems(), "Line 2:")
 	same([code.get_line_background_color(0).a > 0, code.get_line_background_color(1).a > 0], [false, true])
 	while code.has_undo():
 		await press(command | KEY_Z)
-	await until(func() -> bool: return code.problems.is_empty())
-	same(code.is_unsaved(), false)
+	await until(func() -> bool: return "Update" not in problems())
+
+
+func test_ignore_silences_a_warning() -> void:
+	await open("res://warned.luny", "var roll = Random.Range(1, 6)\nOn.Ready { Debug.Log(roll, roll) }\n")
+	await until(func() -> bool: return "holds Random" in problems())
+	for panel: RichTextLabel in under(screen.get_current_editor(), "RichTextLabel"):
+		if "holds Random" in panel.get_parsed_text():
+			var rule := panel.get_parsed_text().get_slice("(", 1).get_slice(")", 0)
+			panel.meta_clicked.emit({"line": 1, "code": rule.to_lower()})
+	await frames()
+	same([code.get_line(0).begins_with("// luny: ignore "), "@" in code.text], [true, false])
+	await save()
 
 
 func test_completion_follows_the_chain_and_knows_the_project() -> void:
 	ProjectSettings.set_setting("input/[b]wave", {"deadzone": 0.2, "events": []})
-	await open("res://completion.luny", "")
+	await open("res://completion.luny", "extends Sprite2D\n")
+	go_to(1)
 	await type("On.")
-	holds(offered(), "Heartbeat")
-	same("Log" in offered(), false)
-	await type("Inp")
+	await until(func() -> bool: return "Heartbeat" in str(offered()))
+	same("Log" in str(offered()), false)
+	await offer("Inp", "Input(…)")
 	await press(KEY_ENTER)
-	same(code.text, "On.Input()")
-	holds(under(screen, "RichTextLabel")[0].get_parsed_text(), "Input(action)\nAn input action")
-	await type('"')
-	holds(offered(), "move")
-	await type("wav")
-	same(offered(), ["[b]wave"])
+	await offer('"wav', '"[b]wave"')
 	await press(KEY_TAB)
-	await type('").Do(Debug.Log(Get.Count("en')
-	same(offered(), ["enemies"])
+	await type(") {")
 	await press(KEY_ENTER)
-	same(code.text, 'On.Input("[b]wave").Do(Debug.Log(Get.Count("enemies")))')
+	await offer("flip_", "flip_h")
+	await press(KEY_ENTER)
+	await offer(' = Get.Count("enem', '"enemies"')
+	await press(KEY_ENTER)
+	same(code.text, 'extends Sprite2D\nOn.Input("[b]wave") {\n\tflip_h = Get.Count("enemies")\n}')
 	ProjectSettings.set_setting("input/[b]wave", null)
-	await press(command | KEY_W)
-	await click(screen.documents, "Discard")
-	same(read("res://completion.luny"), "")
+	await choose(screen, "Close")
+	await click(screen, "Discard")
+	same(
+		[read("res://completion.luny"), load("res://completion.luny").source],
+		["extends Sprite2D\n", "extends Sprite2D\n"]
+	)
 
 
-func test_keys_that_come_in_one_frame_never_confirm_an_old_completion() -> void:
-	await open("res://hurry.luny", "")
-	for row: Array in [["tate(2))", "Transform.Rotate(2))\n"], ["tat", "Transform.Rotation"]]:
-		code.text = ""
-		await type("Transform.Ro")
-		holds(offered(), "Rotate")
-		for letter: String in row[0] + "\n":
-			var key := InputEventKey.new()
-			key.pressed = true
-			key.keycode = KEY_ENTER if letter == "\n" else KEY_UNKNOWN
-			key.unicode = 0 if letter == "\n" else letter.unicode_at(0)
-			code.get_viewport().push_input(key)
-		same(code.text, row[1])
-	await press(command | KEY_W)
-	await click(screen.documents, "Discard")
+func test_enter_after_a_comma_starts_a_line() -> void:
+	await open("res://comma.luny", "On.Ready(Self.Hide())")
+	go_to(0, 20)
+	await type(",")
+	code.request_code_completion()
+	same(offered(), [])
+	await save()
 
 
-func test_find_replace_and_comments() -> void:
-	await open("res://find.luny", "var hp = 1\nDebug.Log(HP, hp)")
-	await press(command | KEY_F)
-	await type("hp")
-	holds(texts(screen, "Label"), "3 found")
-	await press(KEY_F3)
-	same([code.get_selected_text(), code.get_caret_line()], ["HP", 1])
-	await press(KEY_MASK_SHIFT | KEY_F3)
-	same(code.get_caret_line(), 0)
-	under(screen, "LineEdit")[1].text = "hp2"
-	await click(screen, "All")
-	await press(KEY_ESCAPE)
-	code.select_all()
+func test_tooltips_and_ctrl_click_lead_to_definitions_and_help() -> void:
+	write("res://maths.luny", "\n// Gives [b]twice `x`.\nfunc twice(x) { return x * 2 }\n")
+	var text := 'extends Sprite2D\nimport "maths.luny" as maths\nlet hp = 1\n'
+	await open("res://lookup.luny", text + "On.Ready { hp = maths.twice(atan2(1, PI)); hide() }\n")
+	var script := screen.get_current_script()
+	holds(await hover("twice"), "func twice(x)")
+	holds(await hover("twice"), "Gives [b]twice x.")
+	holds(await hover("Ready"), "Ready(")
+	same("Constant" in await hover("Ready"), false)
+	holds(await hover("hide"), "CanvasItem.hide")
+	await follow("hp")
+	same([open_path(), code.get_caret_line()], ["res://lookup.luny", 2])
+	await follow("twice")
+	same([open_path(), code.get_caret_line()], ["res://maths.luny", 2])
+	var places := {"hide": "CanvasItem", "atan2": "@GlobalScope", "PI": "@GDScript", "Sprite2D": "Sprite2D"}
+	for word: String in places:
+		EditorInterface.edit_resource(script)
+		await follow(word)
+		var pages := under(screen, "EditorHelp").filter(func(page: Control) -> bool: return page.visible)
+		same(pages.map(func(page: Node) -> String: return page.name), [places[word].validate_node_name()])
+	EditorInterface.edit_resource(script)
+	await follow("maths.luny")
+	same(open_path(), "res://maths.luny")
+
+
+func test_functions_are_listed_and_found_in_files() -> void:
+	await open("res://listed.luny", "func needle() {}\n// func no() {}\ntask blink(times) {}\n")
+	var names := func(list: ItemList) -> Array: return range(list.item_count).map(list.get_item_text)
+	await until(func() -> bool: return ["needle", "blink"] in under(screen, "ItemList").map(names))
+	screen.get_current_editor().emit_signal("search_in_files_requested", "needle")
+	await click(part("FindInFilesDialog"), "Find...")
+	var found := func() -> bool:
+		var results := under(part("FindInFilesPanel"), "Tree")
+		return items_of(results[0]).any(func(row: TreeItem) -> bool: return "listed.luny" in row.get_text(0))
+	await until(found)
+	ProjectSettings.save()
+	same("search_in_file" in read("res://project.godot"), false)
+
+
+func test_comments_and_indentation() -> void:
+	await open("res://indent.luny", "On.Ready {\nif true {\n    Self\n.Hide()\n} else {\n# (\n}\n\t\t}\n")
+	await choose(screen.get_parent(), "Auto Indent")
+	same(code.text, "On.Ready {\n\tif true {\n\t\tSelf\n\t\t\t.Hide()\n\t} else {\n\t\t# (\n\t}\n}\n")
+	go_to(2)
 	await press(command | KEY_K)
-	same(code.text, "// var hp2 = 1\n// Debug.Log(hp2, hp2)")
+	same(code.get_line(2), "\t\t//Self")
 	await press(command | KEY_K)
-	await press(command | KEY_S)
-	same(read("res://find.luny"), "var hp2 = 1\nDebug.Log(hp2, hp2)")
+	await save()
+	same(load("res://indent.luny").get_diagnostics(), [] as Array[Dictionary])
 
 
 func test_saving_keeps_the_files_line_breaks() -> void:
 	await open("res://windows é.luny", "\ufeffOn.Ready()\r\nOn.Update()\r\n")
-	same(code.is_unsaved(), false)
 	await type("#")
-	holds(screen.documents.get_tab_title(screen.documents.current_tab), "windows é.luny(*)")
-	await press(command | KEY_S)
+	await save()
 	same(read("res://windows é.luny"), "#On.Ready()\r\nOn.Update()\r\n")
-	same(screen.documents.get_tab_title(screen.documents.current_tab), "windows é.luny")
 
 
-func test_an_outside_change_loses_neither_text() -> void:
+func test_an_outside_change_is_shown() -> void:
 	await open("res://shared.luny", "// first")
-	write("res://shared.luny", "// second")
+	await change("res://shared.luny", "// second")
 	screen.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_IN)
-	same([code.text, code.is_unsaved()], ["// second", false])
-
-	code.go_to(0, 99)
-	await type(" mine")
-	write("res://shared.luny", "// third")
-	await press(command | KEY_S)
-	same([code.text, read("res://shared.luny")], ["// second mine", "// third"])
-	await click(screen, "Load the File")
-	same([code.text, code.is_unsaved()], ["// third", false])
-	await press(command | KEY_Z)
-	same(code.text, "// second mine")
-
-	write("res://shared.luny", "// fourth")
-	screen.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_IN)
-	await click(screen, "Keep My Text")
-	await press(command | KEY_S)
-	same(read("res://shared.luny"), "// second mine")
-	await press(command | KEY_Z)
-	same(code.text, "// fourth")
-	await press(command | KEY_S)
-
-
-func test_unsaved_text_outlives_its_file() -> void:
-	await open("res://deleted.luny", "")
-	await type("// kept")
-	DirAccess.remove_absolute("res://deleted.luny")
-	code.resource.resource_path = ""
-	EditorInterface.get_file_system_dock().file_removed.emit("res://deleted.luny")
-	await press(command | KEY_S)
-	same([read("res://deleted.luny"), code.resource.resource_path], ["// kept", "res://deleted.luny"])
+	await until(func() -> bool: return code.text == "// second")
 
 
 func test_a_file_in_another_encoding_is_not_overwritten() -> void:
 	var latin := PackedByteArray([0x23, 0xe9])
 	FileAccess.open("res://latin.luny", FileAccess.WRITE).store_buffer(latin)
-	EditorInterface.edit_resource(load("res://latin.luny"))
+	opened.append(load("res://latin.luny"))
+	EditorInterface.edit_resource(opened[-1])
 	await frames()
+	go_to(0)
 	await type("#")
-	await press(command | KEY_S)
-	holds(code.notice, "could not be saved")
-	same([code.is_unsaved(), FileAccess.get_file_as_bytes("res://latin.luny")], [true, latin])
-	await press(command | KEY_W)
-	await click(screen.documents, "Discard")
+	await save()
+	same(FileAccess.get_file_as_bytes("res://latin.luny"), latin)
+	await click(get_tree().root, "OK")
+	await choose(screen, "Close")
+	await click(screen, "Discard")
 
 
-func test_a_built_in_script_is_saved_with_its_own_scene() -> void:
+func test_a_built_in_script_is_saved_with_its_scene() -> void:
 	var script := LunyScript.new()
 	script.source = "// inner"
 	var behaviour := await stage("res://inner.tscn", Node.new(), script)
 	await click(EditorInterface.get_inspector(), "Edit Script")
-	same(code.resource, behaviour.luny_script)
-	await stage("res://other.tscn", Node.new())
-	EditorInterface.set_main_screen_editor("Luny")
-	code.go_to(0, 99)
+	same(screen.get_current_script(), behaviour.luny_script)
+	go_to(0, 99)
 	await type(" text")
-	await until(func() -> bool: return behaviour.luny_script.source == "// inner text")
-	same(history_of(code.resource).has_undo(), true)
-	same(screen.documents.unsaved_titles("res://inner.tscn"), PackedStringArray(["Built-in (inner.tscn)"]))
-	await press(command | KEY_S)
-	await until(func() -> bool: return not code.is_unsaved())
-	holds(read("res://inner.tscn"), 'source = "// inner text"')
-	var inner := code
-	EditorInterface.close_scene()
-	await frames()
-	same(is_instance_valid(inner), false)
-
-
-func test_unsaved_text_is_left_for_the_next_start() -> void:
-	await open("res://draft.luny", "")
-	await type("// not saved")
-	await code.checked
-	same(screen.documents.unsaved_titles(""), PackedStringArray(["draft.luny"]))
+	await save()
+	holds(read("res://inner.tscn"), 'source = "// inner text')
+	same("\nscript = " in read("res://inner.tscn"), false)

@@ -1,0 +1,3 @@
+extends LunyBehaviour
+
+@export var rank := 1

@@ -1,0 +1,152 @@
+extends "res://case.gd"
+## Positions, classes, scripts and presence are kept between requests. Each must equal a fresh look-up.
+
+const CHANGES: Array[String] = [
+	"base.Transform.Position += Vector2(3, 1)",
+	"base.Transform.Rotate(9)",
+	"arm.Transform.Scale = 1 + Random.Range(0, 1)",
+	'arm["position:x"] = Random.Range(0, 1) * 50',
+	'arm.Call("rotate", 0.3)',
+	"target.Transform.GlobalPosition += Vector2(1, 2)",
+	"Transform.Move(Vector2.Up, 200)",
+	"Transform.MoveTowards(target, 90)",
+	'Self["position"] = Vector2(Random.Range(0, 1), 4)',
+	'Self["top_level"] = !Self["top_level"]',
+	'target["top_level"] = !target["top_level"]',
+	'target.Call("reparent", Random.Chance(0.5) ? arm : base, false)',
+	'judge.Call("meddle")',
+	"tripwire.Transform.Position += Vector2.One",
+	'tripwire["rotation"] += 1',
+	"victim.Destroy()",
+	'victim.Call("queue_free")',
+]
+const READS := """own = Transform.GlobalPosition, far = target.Transform.GlobalPosition,
+	there = victim.Exists, depth = target["z_index"]"""
+const PARTS: Array[String] = ["base", "arm", "target", "tripwire", "victim", "judge"]
+
+
+class Impostor:
+	extends Node2D
+
+	func _get(property: StringName) -> Variant:
+		return 77 if property == &"z_index" else null
+
+
+class Deep:
+	extends Node2D
+	var depth := 2
+
+
+## Runs the game's code whenever it is moved.
+class Tripwire:
+	extends Node2D
+	var tripped: Callable
+
+	func _init() -> void:
+		set_notify_local_transform(true)
+
+	func _notification(what: int) -> void:
+		if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED and tripped:
+			tripped.call()
+
+
+class Judge:
+	extends Node
+	var host: Node2D
+	var target: Node2D
+	var victim: Variant
+	var checks := 0
+
+	func meddle() -> void:
+		host.position.x += 1
+		target.get_parent().position.y += 2
+		target.set_script(null if target.get_script() else Impostor)
+		if is_instance_valid(victim):
+			victim.free()
+
+	func new_victim() -> Node:
+		victim = Node.new()
+		add_child(victim)
+		return victim
+
+	func check(change: int, own: Vector2, far: Vector2, there: bool, depth: int) -> void:
+		var is_there: bool = is_instance_valid(victim) and not victim.is_queued_for_deletion()
+		var is_near := own.distance_to(host.global_position) < 0.01 and far == target.global_position
+		if not is_near or there != is_there or depth != target.get("z_index"):
+			push_error("a stale answer after %s: %s" % [CHANGES[change], [own, far, there, depth]])
+		checks += 1
+
+
+func add(parent: Node, node: Node) -> Node:
+	parent.add_child(node)
+	return node
+
+
+func cast() -> Dictionary:
+	var base := add(scene, Node2D.new())
+	var arm := add(base, Node2D.new())
+	var parts := {"base": base, "arm": arm, "target": add(arm, Node2D.new()), "victim": null}
+	parts.merge({"tripwire": add(scene, Tripwire.new()), "judge": add(scene, Judge.new())})
+	parts.judge.target = parts.target
+	parts.judge.host = Node2D.new()
+	parts.tripwire.tripped = parts.judge.meddle
+	return parts
+
+
+func start(handlers: String, parts: Dictionary) -> void:
+	var source := "var own = 0; var far = 0; var there = 0; var depth = 0\n"
+	for part: String in PARTS:
+		source += 'var %s = Var.Export("%s", Node)\n' % [part, part]
+	var behaviour := make(source + handlers, parts.judge.host)
+	for part: String in PARTS:
+		behaviour.set_var(part, parts[part])
+	add(parts.base, Node2D.new()).add_child(parts.judge.host)
+
+
+func test_every_change_is_seen_at_once() -> void:
+	var parts := cast()
+	var handlers := ""
+	for change: int in CHANGES.size():
+		var check := 'judge.Call("check", %d, own, far, there, depth)' % change
+		var steps := ['victim = judge.Call("new_victim")', "For(5).Do(%s)" % READS, CHANGES[change], READS, check]
+		handlers += "On.Update(%s)\n" % ", ".join(steps)
+	start(handlers, parts)
+	await frames(12)
+	expect(parts.judge.checks >= 10 * CHANGES.size(), true)
+
+
+func test_a_script_that_a_move_sets_is_seen_while_nothing_else_is_kept() -> void:
+	var read := 'Event.Emit("z", target["z_index"])'
+	var source := 'depth = target["z_index"], tripwire.Transform.Position += Vector2.One, %s' % read
+	start("On.Ready(%s, %s)" % [source, source], cast())
+	await frames(2)
+	expect_trace(["z 77.0", "z 0.0"])
+
+
+## Godot gives a new object the slot of one that was freed, and the slot picks the record.
+func test_a_freed_object_leaves_nothing_to_the_next() -> void:
+	var behaviour := run('var it = Var.Export("it", Node)\nOn.Event("look").Do(Event.Emit("size", it["scale"]))')
+	await frames(1)
+	var classes: Array[String] = ["Node2D", "Node3D", "Control", "Sprite2D", "CanvasLayer", "Camera3D", "Label"]
+	classes.append_array(["Marker3D", "Line2D", "Panel", "Area2D"])
+	for type: String in classes + classes:
+		var node: Node = ClassDB.instantiate(type)
+		var brain := run("var count = 0", node)
+		behaviour.set_var("it", node)
+		behaviour.send("look")
+		expect_trace(["size %s" % node.scale])
+		brain.get_parent().free()
+		behaviour.send("look")
+		expect_trace(["size"])
+
+
+func test_a_dot_follows_a_script_that_comes_and_goes() -> void:
+	var other := run("let depth = 1").get_parent()
+	var behaviour := run('var it = Var.Export("it", Node)\nOn.Event("look").Do(Event.Emit("depth", it.depth))')
+	await frames(1)
+	behaviour.set_var("it", other)
+	for script: Variant in [null, Deep, null]:
+		other.set_script(script)
+		behaviour.send("look")
+		behaviour.send("look")
+	expect_trace(["depth 1.0", "depth 1.0", "depth 2.0", "depth 2.0", "depth 1.0", "depth 1.0"])

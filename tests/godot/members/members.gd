@@ -1,0 +1,195 @@
+extends "res://case.gd"
+## `obj["name"]` and `obj.Call` give what GDScript's own `get`, `set` and calls do.
+
+const CLASSES := [
+	"Sprite2D", "AnimatedSprite2D", "CharacterBody2D", "Camera2D", "GPUParticles2D", "CPUParticles2D", "Line2D",
+	"MeshInstance3D", "OmniLight3D", "RigidBody3D", "Sprite3D", "Label", "Button", "ProgressBar", "Timer",
+	"AudioStreamPlayer", "StandardMaterial3D", "StyleBoxFlat", "Environment", "AtlasTexture",
+]
+## Godot refuses other values for these, in a node on its own or with nothing to show.
+const FIXED := [
+	"frame", "frame_coords", "animation", "autoplay", "playing", "bus", "owner", "unique_name_in_owner",
+	"global_position", "global_rotation", "global_rotation_degrees", "global_scale", "global_skew",
+	"sky_rotation", "center_of_mass", "page", "visibility_parent", "resource_path", "scene_file_path",
+	"ellipsis_char", "emission_intensity", "resource_scene_unique_id", "time_left", "size", "language",
+]
+const PLAIN := [
+	TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME,
+	TYPE_VECTOR2, TYPE_VECTOR2I, TYPE_VECTOR3, TYPE_VECTOR3I, TYPE_COLOR,
+]
+
+
+class Interceptor:
+	extends Sprite2D
+	var written := []
+
+	func _set(property: StringName, value: Variant) -> bool:
+		if property == &"z_index":
+			written.append(value)
+		return property == &"z_index"
+
+	func _get(property: StringName) -> Variant:
+		return 77 if property == &"z_index" else null
+
+	@warning_ignore("native_method_override")
+	func is_flipped_h() -> bool:
+		return true
+
+
+class Typed:
+	extends Node2D
+	var count: int = 1
+	var loose = 1
+	var cell := Vector2i.ZERO
+
+	func take(number: int, tint: Color = Color.RED) -> String:
+		return "%s %s" % [var_to_str(number), tint.to_html(false)]
+
+
+## A value as it comes back from a script.
+func seen(value: Variant) -> Variant:
+	var forms := {
+		TYPE_INT: TYPE_FLOAT,
+		TYPE_STRING_NAME: TYPE_STRING,
+		TYPE_VECTOR2I: TYPE_VECTOR2,
+		TYPE_VECTOR3I: TYPE_VECTOR3,
+	}
+	return type_convert(value, forms.get(typeof(value), typeof(value)))
+
+
+func other_than(value: Variant, property: Dictionary) -> Variant:
+	match typeof(value):
+		TYPE_BOOL:
+			return not value
+		TYPE_INT:
+			return value + 1 if property.hint == PROPERTY_HINT_NONE and value > 0 else value
+		TYPE_FLOAT:
+			return value * 0.5 + 0.25
+		TYPE_STRING, TYPE_STRING_NAME:
+			return "héllo"
+		TYPE_COLOR:
+			return Color(0.25, 0.5, 0.75, 0.125)
+	return type_convert(Vector3(3, 2, 1), typeof(value))
+
+
+func test_every_plain_property_of_many_classes() -> void:
+	var behaviour := run("""Var.Define("it", null)
+Var.Define("name", "")
+On.Event("write").Do(Var["it"][Var["name"]] = Event.Value)
+On.Event("read").Do(Var["value"] = Var["it"][Var["name"]])""")
+	var compared := 0
+	for class_id: String in CLASSES:
+		var ours: Object = ClassDB.instantiate(class_id)
+		var twin: Object = ClassDB.instantiate(class_id)
+		behaviour.set_var("it", ours)
+		for property: Dictionary in ClassDB.class_get_property_list(class_id):
+			if property.type not in PLAIN or property.name in FIXED:
+				continue
+			var value: Variant = other_than(twin.get(property.name), property)
+			twin.set(property.name, value)
+			behaviour.set_var("name", property.name)
+			behaviour.send("write", value)
+			behaviour.send("read")
+			var expected: Variant = twin.get(property.name)
+			expect([property.name, ours.get(property.name)], [property.name, expected])
+			expect([property.name, behaviour.get_var("value")], [property.name, seen(expected)])
+			compared += 1
+		if ours is Node:
+			ours.free()
+			twin.free()
+	expect(compared > 900, true)
+
+
+func test_one_place_serves_objects_of_many_classes() -> void:
+	var nodes := [Sprite2D.new(), Sprite3D.new(), AnimatedSprite2D.new(), Sprite2D.new()]
+	for node: Node in nodes:
+		node.add_to_group("all")
+		scene.add_child(node)
+	run('On.Awake(ForEach("all").Do(Loop.Item["flip_h"] = true, Loop.Item.Call("set_offset", Vector2(1, 2))))')
+	for node: Node in nodes:
+		expect([node.flip_h, node.offset], [true, Vector2(1, 2)])
+
+
+func test_paths_defaults_and_objects() -> void:
+	var host := Sprite2D.new()
+	var texture := PlaceholderTexture2D.new()
+	Luny.set_global("texture", texture)
+	var behaviour := run("""On.Awake(
+	Self["position:y"] = 4, Self["modulate:a"] = 0.5, Self["region_rect:size:x"] = 9, Self["position:x"] += 3,
+	Self["texture"] = GVar["texture"], Self.Call("set_meta", "note", "kept"), Self.Call("move_local_x", 2),
+	Var["got"] = [Self["modulate:a"], Self["texture"], Self.Call("get_meta", "note"), Self.Call("get_parent"),
+		Self.Call("get_child_count"), Self["region_rect:size"], Self.Call("get_node_or_null", "nothing")],
+	Var["id"] = GVar["texture"].Call("get_instance_id"),
+)
+On.Event("again").Do(For(5).Do(
+	Self["texture"] = null, Self["texture"] = Var["got"][1], Self.Call("get_texture")))""", host)
+	expect(host.position, Vector2(5, 4))
+	expect(behaviour.get_var("got"), [0.5, texture, "kept", scene, 1.0, Vector2(9, 0), null])
+	expect(behaviour.get_var("id"), texture.get_instance_id())
+	var references := texture.get_reference_count()
+	behaviour.send("again")
+	expect(texture.get_reference_count(), references)
+
+
+func test_a_script_that_comes_later_overrides_the_class() -> void:
+	var host := Sprite2D.new()
+	var behaviour := run("""On.Event("go").Do(
+	Self["z_index"] = 5, Var["got"] = [Self["z_index"], Self.Call("is_flipped_h")])""", host)
+	behaviour.send("go")
+	expect(behaviour.get_var("got"), [5.0, false])
+	host.set_script(Interceptor)
+	behaviour.send("go")
+	expect(behaviour.get_var("got"), [77.0, true])
+	expect(host.written, [5])
+
+
+func test_a_scripts_members_get_their_declared_types() -> void:
+	var host := Typed.new()
+	var behaviour := run("""On.Awake(
+	Self["count"] = 2, Self["loose"] = 3, Self["cell"] = Vector2(4, 5),
+	Var["got"] = [Self.Call("take", 6), Self.Call("take", null, "blue")])""", host)
+	expect([host.count, host.loose, host.cell], [2, 3, Vector2i(4, 5)])
+	expect(behaviour.get_var("got"), ["6 ff0000", "0 0000ff"])
+
+
+func test_mistakes_are_named_and_change_nothing() -> void:
+	var mistakes := {
+		'Self["z_index"] = "high"': 'the property "z_index" must be an int, not a string',
+		'Self["rotation"] = Math.Pow(10, GVar["many"])': 'the property "rotation" must be finite',
+		'Self["position:x"] = Math.Pow(10, GVar["many"])': 'the property "x" must be finite',
+		'Self["position:z"] = 1': 'the Vector2 has no property "z"',
+		'Self["material"] = Self': 'the property "material" must be a CanvasItemMaterial or ShaderMaterial',
+		'Self["positon"] = Vector2.One': 'has no property "positon"; did you mean "position"?',
+		'Self.Call("rotate")': '"rotate" takes 1 argument, not 0',
+		'Self.Call("rotate", 1, 2)': '"rotate" takes 1 argument, not 2',
+		'Self.Call("call", "rotate")': '"rotate" takes 1 argument, not 0',
+		'Self.Call("set_material", Self)': 'argument 1 of "set_material" must be a Material',
+		'Self.Call("take", Vector2.One)': 'argument 1 of "take" must be an int, not a Vector2',
+		'Self.Call("take", 1, "no colour")': 'argument 2 of "take" must be a Color, not a string',
+		'Self.Call("take")': '"take" takes 1 to 2 arguments, not 0',
+		'Self.Call("tkae")': 'has no method "tkae"; did you mean "take"?',
+	}
+	Luny.set_global("many", 100)
+	Luny.script_error.connect(note)
+	for action: String in mistakes:
+		var host := Typed.new()
+		run("On.Awake(%s)" % action, host)
+		if trace.size() != 1 or mistakes[action] not in trace[0]:
+			push_error("%s reported %s" % [action, trace])
+		expect([host.transform, host.z_index, host.material == null], [Transform2D.IDENTITY, 0, true])
+		trace.clear()
+	Luny.script_error.disconnect(note)
+
+
+func test_a_freed_object_is_left_alone() -> void:
+	var gone := Sprite2D.new()
+	var behaviour := run("""Var.Define("it", null)
+On.Event("go").Do(
+	Var["it"]["flip_h"] = true, Var["got"] = [Var["it"]["flip_h"], Var["it"].Call("is_flipped_h")],
+	Var["above"] = Self.Call("is_in_group", "none") || Var["it"].Exists)""")
+	behaviour.set_var("it", gone)
+	behaviour.send("go")
+	expect([behaviour.get_var("got"), behaviour.get_var("above")], [[true, true], true])
+	gone.free()
+	behaviour.send("go")
+	expect([behaviour.get_var("got"), behaviour.get_var("above")], [[null, null], false])

@@ -1,0 +1,7 @@
+extends Node
+
+enum Mode { MENU, PLAY }
+
+const LIVES := 3
+
+var score := 1

@@ -1,0 +1,5 @@
+@abstract
+class_name Shape
+extends RefCounted
+
+const CORNERS := 4
