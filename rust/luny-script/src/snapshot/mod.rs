@@ -1,4 +1,4 @@
-//! Running state as JSON. `docs/snapshots.md` describes the format.
+//! Running state as JSON. `docs/formats.md` describes the format.
 
 mod camera;
 mod codec;

@@ -1,4 +1,4 @@
-//! Save slots: which globals each holds, and its text. `docs/saving.md` describes the format.
+//! Save slots: which globals each holds, and its text. `docs/formats.md` describes the format.
 
 use std::rc::Rc;
 

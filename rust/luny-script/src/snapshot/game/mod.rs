@@ -1,4 +1,4 @@
-//! A whole game as JSON. `docs/saved-games.md` describes the format.
+//! A whole game as JSON. `docs/formats.md` describes the format.
 //!
 //! The engine fills in and rebuilds the nodes. The behaviours, the globals and the checks are here.
 
