@@ -10,6 +10,8 @@ use crate::script::{Function, State};
 
 /// The scripts that were refused, each with the class of the host. A spawner may repeat the mistake in every frame.
 static REPORTED: Mutex<Vec<(Script, String)>> = Mutex::new(Vec::new());
+/// Only the latest are kept, since each live edit makes another script.
+const MOST_REPORTED: usize = 32;
 
 /// Where the script names another class, and the message.
 pub(super) fn mismatch(script: &Script, host: &Gd<Node>) -> Option<(Span, String)> {
@@ -35,6 +37,9 @@ pub(super) fn admit(script: &Script, host: &Gd<Node>) -> bool {
     let mistake = (script.clone(), host.get_class().to_string());
     let mut reported = REPORTED.lock();
     if !reported.contains(&mistake) {
+        if reported.len() == MOST_REPORTED {
+            reported.remove(0);
+        }
         reported.push(mistake);
         drop(reported);
         let (file, line, column) = script.locate(span);

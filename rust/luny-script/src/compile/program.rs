@@ -46,7 +46,7 @@ pub(crate) fn link(script: &Script, globals: &Globals, optimises: bool, is_debug
         bindings: RefCell::default(),
         runaways: Default::default(),
         has_flooded: Cell::new(false),
-        successor: RefCell::new(None),
+        succession: RefCell::default(),
         nanoseconds: Cell::new(0),
         pool: Default::default(),
     }

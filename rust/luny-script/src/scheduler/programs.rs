@@ -100,15 +100,15 @@ impl Game {
         if Arc::ptr_eq(&running.source, new.shared_source()) {
             return;
         }
+        programs.sweep();
         if new.has_errors() {
             programs.insert(new, running);
         } else {
-            // Always a new program: going back to an earlier script must not make the successors a ring.
+            // Always a new program: one that has been replaced stays so, also if its script comes back.
             let program = self.link(new);
             program.rank.set(running.rank.get());
-            running.successor.replace(Some(program.clone()));
+            running.replace_with(&program);
             self.pending.has_edits.set(true);
-            programs.sweep();
             programs.insert(new, program);
         }
         self.log_diagnostics(new);

@@ -1,7 +1,7 @@
 //! A script linked for one game.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use luny_core::input::Channel;
@@ -36,6 +36,19 @@ pub(crate) struct InstancePool {
     pub last_batch: Cell<usize>,
 }
 
+/// The programs that live edits have replaced share one cell with the latest. In a chain, an old one that is still
+/// held would keep all that came after it.
+pub(crate) enum Succession {
+    Latest(Weak<RefCell<Rc<Program>>>),
+    Replaced(Rc<RefCell<Rc<Program>>>),
+}
+
+impl Default for Succession {
+    fn default() -> Self {
+        Self::Latest(Weak::new())
+    }
+}
+
 /// All instances of the script share it.
 pub(crate) struct Program {
     pub source: Arc<Source>,
@@ -60,8 +73,7 @@ pub(crate) struct Program {
     pub runaways: Runaways,
     /// Whether it has ever hit the limit on spawns.
     pub has_flooded: Cell<bool>,
-    /// What a live edit replaced it with.
-    pub successor: RefCell<Option<Rc<Program>>>,
+    pub succession: RefCell<Succession>,
     pub nanoseconds: Cell<u64>,
     pub pool: InstancePool,
 }
@@ -69,9 +81,22 @@ pub(crate) struct Program {
 impl Program {
     /// The program that instances of this one should run now.
     pub fn latest(self: &Rc<Self>) -> Rc<Self> {
-        std::iter::successors(Some(self.clone()), |program| program.successor.borrow().clone())
-            .last()
-            .unwrap_or_else(|| self.clone())
+        match &*self.succession.borrow() {
+            Succession::Latest(_) => self.clone(),
+            Succession::Replaced(latest) => latest.borrow().clone(),
+        }
+    }
+
+    /// Makes `new`, which has just been linked, the latest of this program and of all that it has replaced.
+    pub fn replace_with(&self, new: &Rc<Self>) {
+        let shared = match self.succession.take() {
+            Succession::Latest(shared) => shared.upgrade(),
+            Succession::Replaced(shared) => Some(shared),
+        };
+        let shared = shared.unwrap_or_else(|| Rc::new(RefCell::new(new.clone())));
+        shared.replace(new.clone());
+        new.succession.replace(Succession::Latest(Rc::downgrade(&shared)));
+        self.succession.replace(Succession::Replaced(shared));
     }
 
     pub fn find_routine(&self, family: Family, name: &str) -> Result<Routine, String> {

@@ -1,4 +1,4 @@
-//! Steady frames allocate nothing.
+//! Steady frames allocate nothing, and live edits keep nothing.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -10,6 +10,7 @@ use luny_sim::{Blueprint, Kind, Sim, Vec2};
 thread_local! {
     /// For each thread, since other tests run beside these.
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
 }
 
 /// The cap holds for all the tests here, among them the scenarios of the run-time limits.
@@ -21,10 +22,12 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES_HELD.set(BYTES_HELD.get() + layout.size().cast_signed());
         unsafe { HEAP.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BYTES_HELD.set(BYTES_HELD.get() - layout.size().cast_signed());
         unsafe { HEAP.dealloc(block, layout) }
     }
 }
@@ -150,4 +153,40 @@ fn machines() {
                State("flee").Update(Transform.MoveTowards(player, -90)).After(.3).Seconds().GoTo("rest"),
                State("rest").Enter(GVar["work"].Inc()).After(2).Frames().GoTo("chase"))"#,
     );
+}
+
+/// The most that the heap holds in a later hundred of edits, beyond the most in the first hundred.
+fn kept_by_edits(text: impl Fn(u32) -> String) -> isize {
+    let sim = Sim::new();
+    let first = luny_lang::build("edited.luny", "let n = 0; On.Update { n = -1 }");
+    let awake = sim.add_script(first.clone());
+    // `first` stays in use, as it does for a node that waits outside the tree.
+    let mut script = first.clone();
+    let peaks = [0, 100, 200].map(|start| {
+        let held = (start..start + 100).map(|version| {
+            let edited = luny_lang::build("edited.luny", &text(version));
+            sim.runner().replace_script(&script, &edited);
+            script = edited;
+            sim.frames(1);
+            assert_eq!(sim.take_log().is_empty(), !script.has_errors());
+            assert_eq!(awake.var("n") == f64::from(version).into(), !script.has_errors());
+            BYTES_HELD.get()
+        });
+        held.max().unwrap()
+    });
+    let late = sim.add_script(first);
+    sim.frames(1);
+    assert_eq!(late.var("n"), awake.var("n"));
+    peaks[2] - peaks[0]
+}
+
+#[test]
+fn live_edits_keep_no_earlier_program() {
+    for broken_in_ten in [0, 3, 10] {
+        let kept = kept_by_edits(|version| {
+            let mistake = if version % 10 < broken_in_ten { "nothing()" } else { "" };
+            format!("let n = 0; On.Update {{ n = {version} }}; Timer(\"t\").In(99).Seconds() {{ {mistake} }}")
+        });
+        assert!(kept < 20_000, "{kept} bytes with {broken_in_ten} broken edits in ten");
+    }
 }
