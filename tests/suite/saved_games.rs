@@ -45,6 +45,20 @@ fn node<'a>(saved: &'a mut Json, name: &str) -> &'a mut Json {
 }
 
 #[test]
+fn nodes_enter_the_tree_with_their_saved_metadata_and_theme_overrides() {
+    let run = game(&Project::fixture("saved_games"), &format!("{PLAY} keep watch_entries bring_back")).run();
+    assert!(run.stdout.contains("the chest has gold: false\n"), "{run}");
+    assert!(run.stdout.contains("the score is red: true\n"), "{run}");
+}
+
+#[test]
+fn a_part_that_was_moved_ahead_of_its_instance_loads_without_a_warning() {
+    let run =
+        game(&Project::fixture("saved_games"), "enter=world lend wait=2 keep watch_entries bring_back").run();
+    assert!(run.stdout.contains("the lent hat has an owner: false\n"), "{run}");
+}
+
+#[test]
 fn a_game_goes_on_alike_in_the_same_process_and_in_a_new_one() {
     let project = Project::fixture("saved_games");
     let rest = "show wait=50 show";

@@ -68,6 +68,26 @@ func _bring_back() -> void:
 	await _wait("1")
 
 
+## Moves a part of a spawned scene to a place that comes before that scene.
+func _lend() -> void:
+	var critter: Node = load("res://critter.tscn").instantiate()
+	current_scene.add_child(critter)
+	critter.get_node("Hat").reparent(current_scene.get_node("Door"))
+
+
+func _watch_entries() -> void:
+	node_added.connect(_say_entry)
+
+
+func _say_entry(node: Node) -> void:
+	if node.name == "Chest":
+		print("the chest has gold: ", node.has_meta("gold"))
+	elif node.name == "Score":
+		print("the score is red: ", node.has_theme_color_override("font_color"))
+	elif node.name == "Hat" and node.get_parent().name == "Door":
+		print("the lent hat has an owner: ", node.owner != null)
+
+
 ## Changes the world in every way that a save covers.
 func _meddle() -> void:
 	var world: Node = current_scene

@@ -87,6 +87,7 @@ impl Builder {
                         root,
                     );
                 }
+                disown(values, &node);
                 engine.spawning.adding(|| node.reparent_ex(&parent).keep_global_transform(false).done());
             }
             None => {
@@ -112,6 +113,19 @@ impl Builder {
             self.rivals.push(id_of(&rival));
         }
         parent.add_child(&node);
+    }
+}
+
+/// For a part that leaves an instance which is not in the tree yet. Godot ends the ownership only inside the tree,
+/// and warns otherwise.
+fn disown(values: Values, part: &Gd<Node>) {
+    let Some(owner) = part.get_owner().filter(|owner| !owner.is_inside_tree()) else { return };
+    let nodes = &values.engine.nodes;
+    let below = nodes.get(id_of(part)).into_iter().flat_map(|part| nodes.subtree(part));
+    for mut node in below.filter_map(|node| raw::node(node.id())) {
+        if node.get_owner().as_ref() == Some(&owner) {
+            node.set_owner(Gd::null_arg());
+        }
     }
 }
 

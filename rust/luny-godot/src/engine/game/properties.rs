@@ -240,11 +240,13 @@ impl Properties {
 
     /// Before a new node enters the tree: sets what it can, so that a body starts in its place and `_ready` sees it.
     pub fn prepare(&mut self, values: Values, subject: &Subject, saved: &SavedNode) {
-        for property in &self.layouts.of(values.engine, subject).properties {
-            if let Some(json) = saved.properties.get(&property.key).filter(|json| !names_node(json))
- // Particles in 3D can start only in the tree.
- && property.key != "emitting"
-            {
+        let layout = self.layouts.of(values.engine, subject);
+        let optional = saved.properties.keys().filter(|key| is_optional(key) && !layout.has(key));
+        let optional = Vec::from_iter(optional.map(|key| Property::named(key.clone(), VariantType::NIL)));
+        // Particles in 3D can start only in the tree.
+        let settable = layout.properties.iter().map(Rc::as_ref).filter(|property| property.key != "emitting");
+        for property in settable.chain(&optional) {
+            if let Some(json) = saved.properties.get(&property.key).filter(|json| !names_node(json)) {
                 self.set(values, subject, property, json);
             }
         }
