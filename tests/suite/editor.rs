@@ -42,6 +42,16 @@ fn a_nodes_exports_are_edited_and_stored() {
 }
 
 #[test]
+fn the_released_demos_scenes_are_saved_whole() {
+    let project = crate::upgrade::released_demo();
+    project.import();
+    let settings = project.read("project.godot");
+    let project = project.with_files("tests/godot/editor");
+    project.write("project.godot", settings + &project.read("project.godot").replace("config_version=5", ""));
+    drive(&project, &["released_demo"], &[]);
+}
+
+#[test]
 fn warnings_and_completion_follow_the_scenes() {
     let project = Project::fixture("editor");
     // The tests' own GDScript computes names, which could then be any.

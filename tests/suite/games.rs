@@ -18,7 +18,7 @@ fn autoplay(project: &Project, game: &str) -> Run {
     first
 }
 
-fn numbers<const COUNT: usize>(line: &str) -> [u64; COUNT] {
+pub fn numbers<const COUNT: usize>(line: &str) -> [u64; COUNT] {
     let found: Vec<_> = line.split([' ', ',', ':', ';']).filter_map(|word| word.parse().ok()).collect();
     found.try_into().unwrap_or_else(|_| panic!("{line:?} does not hold {COUNT} numbers"))
 }
@@ -70,22 +70,6 @@ fn the_demo_is_played_with_gamepads_alone_and_keeps_its_best_score() {
 
     let [score] = numbers(last);
     assert_eq!(project.godot(&["-s", "best.gd"]).run().lines(), [format!("Best score {score}")]);
-}
-
-#[test]
-fn retries_of_the_demo_leave_nothing_behind() {
-    let run = imported().godot(&["-s", "soak.gd", "--", "1.2", "8"]).run();
-    let samples = run.lines().into_iter().filter(|line| line.starts_with("soak:"));
-    // The first runs load scenes and sounds, which stay.
-    let samples: Vec<[u64; 4]> = samples.skip(2).map(numbers).collect();
-    assert!(samples.len() >= 5, "{run}");
-
-    let [_, first_objects, first_bytes, first_kib] = samples[0];
-    for [_, objects, bytes, kib] in samples {
-        // A run makes hundreds of objects. What may vary is the sounds that are still playing.
-        assert!(objects < first_objects + 64, "{run}");
-        assert!(bytes < first_bytes + 1_000_000 && kib < first_kib + 4_000, "{run}");
-    }
 }
 
 #[test]

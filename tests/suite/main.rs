@@ -26,6 +26,8 @@ mod rust_api;
 mod saved_games;
 mod saves;
 mod scenarios;
+mod soak;
 mod spine;
 mod suspend;
 mod typing;
+mod upgrade;

@@ -16,12 +16,30 @@ static var awoken := 0
 static var living := 0
 
 var state := "new"
+var node: Node
+var key: String
+
+
+## The state is also kept in the node's metadata under `meta_key`, so that a saved game holds it.
+func _init(watched: Node, meta_key: String) -> void:
+	node = watched
+	key = meta_key
+
+
+## A loaded behaviour goes on from where the saved one was. A copy starts afresh.
+func begin() -> void:
+	state = node.get_meta(key, "new") if Luny.is_loading_game() else "new"
+	state = "new" if state == "ended" else state
+	node.set_meta(key, state)
+	living += int(state != "new")
 
 
 func record(event: String, _value: Variant = null) -> void:
 	if event not in NEXT[state]:
 		push_error("%s came in the state %s" % [event, state])
 	state = NEXT[state].get(event, state)
+	if is_instance_valid(node):
+		node.set_meta(key, state)
 	awoken += int(event == "awake")
 	living += int(event == "awake") - int(event == "destroyed")
 

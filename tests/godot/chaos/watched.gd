@@ -3,12 +3,14 @@ extends LunyBehaviour
 
 const Life := preload("life.gd")
 
-var handlers := Life.new()
-var virtuals := Life.new()
+var handlers := Life.new(self, "handlers")
+var virtuals := Life.new(self, "virtuals")
 
 
 func _init() -> void:
 	emitted.connect(handlers.record)
+	tree_entered.connect(handlers.begin, CONNECT_ONE_SHOT)
+	tree_entered.connect(virtuals.begin, CONNECT_ONE_SHOT)
 
 
 func _on_awake() -> void:

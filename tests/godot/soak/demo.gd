@@ -2,6 +2,7 @@ extends SceneTree
 ## Lets the demo play itself with retries, and prints what is alive as each run begins.
 ## After `--`: the minutes of game time, and optionally the seconds after which a run is lost.
 
+const Meter := preload("meter.gd")
 const CROWD := 2000
 
 var crowded_frames := PackedInt32Array()
@@ -16,9 +17,7 @@ func _initialize() -> void:
 	await scene_changed
 	while Engine.get_process_frames() < last_frame:
 		await _play(run_frames)
-		var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
-		var sample := [Engine.get_process_frames(), objects, OS.get_static_memory_usage(), _resident_kib()]
-		print("soak: frame %d objects %d engine_bytes %d resident_kib %d" % sample)
+		Meter.sample(Engine.get_process_frames())
 	if crowded_frames:
 		crowded_frames.sort()
 		var count := crowded_frames.size()
@@ -38,13 +37,3 @@ func _play(run_frames: float) -> void:
 		frames += 1
 		if frames == run_frames:
 			Luny.set_global("health", 0)
-
-
-## Godot's own figure leaves out what Rust allocates. Only Linux has this one; elsewhere it is 0.
-func _resident_kib() -> int:
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	while status and not status.eof_reached():
-		var line := status.get_line()
-		if line.begins_with("VmRSS:"):
-			return line.to_int()
-	return 0
