@@ -34,7 +34,7 @@ var level: Node
 
 
 func play() -> void:
-	for part: Callable in [flat, solid, agents, interruptions, late_map]:
+	for part: Callable in [flat, solid, agents, doors, interruptions, late_map]:
 		level = Node.new()
 		root.add_child(level)
 		await part.call()
@@ -136,6 +136,35 @@ func agents() -> void:
 	process_frame.disconnect(measure)
 	check("its agent's distance", snappedi(shy.position.distance_to(END) + 2, 10), 60)
 	check("they avoid each other", gaps.min() > 20, true)
+
+
+func door(at: Vector2, turn: float, layer: int) -> StaticBody2D:
+	var body: StaticBody2D = shaped(StaticBody2D.new(), Vector2(2000, 10))
+	body.position = at
+	body.rotation = turn
+	body.collision_layer = layer
+	level.add_child(body)
+	return body
+
+
+func doors() -> void:
+	flat_map()
+	var bodies: Array = []
+	var turns: Array[float] = [0.0, 0.3, -0.3, 0.8, -0.8]
+	for index: int in turns.size() + 2:
+		bodies.append(walker(shaped(CharacterBody2D.new(), 8.0), START, END))
+		bodies[index].collision_mask = 2 << index
+	for index: int in turns.size():
+		door(Vector2(50, 130), turns[index], 2 << index)
+	var opening := door(Vector2(50, 130), 0.0, bodies[-2].collision_mask)
+	bodies[-1].speed = 5.0
+	bodies[-1].target = START + Vector2(0, 25)
+	while bodies[-2].position.y < 100:
+		await process_frame
+	await frames(120)
+	opening.free()
+	check("shut doors", await ended(bodies.slice(0, -2)), turns.map(func(_turn: float) -> String: return "failed"))
+	check("a door that opens, and a slow walk", await ended(bodies.slice(-2)), ["there", "there"])
 
 
 func interruptions() -> void:

@@ -24,7 +24,8 @@ namespace! {
 blocks! {
     "Navigation": impl NavigationBlocks for Navigation {
         /// A task that walks to an object or a world point at `speed` per second, or to within `distance` of it. It
-        /// fails if the object is missing, or once it has come as near as it can to what it cannot reach.
+        /// fails if the object is missing, once it has come as near as it can to what it cannot reach, or when it
+        /// has been blocked for three seconds.
         "MoveTo" fn move_to(&self, target: Expr, speed: Expr, distance: Optional) -> Task {
             Task::linked("Navigation.MoveTo", move |linker| Walk::link(linker, &target, &speed, distance.0.as_ref()))
         }

@@ -14,6 +14,8 @@ use crate::spot::Spot;
 
 /// A character that has hardly moved for so many steps asks for a new path.
 const MOST_BLOCKED_STEPS: f64 = 30.0;
+/// A walk that has got nowhere for so many seconds fails.
+const MOST_STUCK_SECONDS: f64 = 3.0;
 
 /// What the task shares with the handlers of the physics step.
 #[derive(Clone, Copy)]
@@ -125,6 +127,9 @@ pub(super) struct Walk {
     target: Operand<Spot>,
     speed: Operand<f64>,
     distance: Option<Operand<f64>>,
+    /// Where the host last made headway, and the seconds that it has tried since.
+    stuck_at: Slot,
+    stuck_for: Field,
 }
 
 fn measure(run: &Run, operand: &Operand<f64>, what: &str) -> Outcome<f64> {
@@ -159,7 +164,21 @@ impl Walk {
             target: linker.operand(target),
             speed: linker.operand(speed),
             distance: distance.map(|distance| linker.operand(distance)),
+            stuck_at: linker.slot("stuck at"),
+            stuck_for: linker.field("stuck for"),
         }
+    }
+
+    /// The map does not know of a door, a crowd or the host's own width, so only the lack of headway tells.
+    fn is_stuck(&self, run: &Run, trip: &Trip, speed: f64) -> bool {
+        // A slow host gets half a second's way, since it cannot go far in the time.
+        let headway = trip.stray_distance.min(speed as f32 / 2.0);
+        if stored(run, self.stuck_at).is_none_or(|at| trip.way_to(at).length() >= headway) {
+            self.stuck_at.set(run, trip.point(trip.from).into());
+            self.stuck_for.set(run, 0.0);
+        }
+        self.stuck_for.set(run, self.stuck_for.get(run) + run.delta());
+        self.stuck_for.get(run) > MOST_STUCK_SECONDS
     }
 
     fn go_on(&self, run: &Run) -> Outcome<Status> {
@@ -183,6 +202,9 @@ impl Walk {
             Progress::Arrived => return Ok(Status::Success),
             Progress::Unreachable => return Ok(Status::Failure),
             Progress::Waiting => {}
+            Progress::Towards(_) if !trip.is_exact() && self.is_stuck(run, &trip, speed) => {
+                return Ok(Status::Failure);
+            }
             Progress::Towards(_) if trip.walker.is_character => {
                 self.legs.speed.set(run, speed * run.scope().scale)
             }
@@ -213,7 +235,10 @@ impl Job for Walk {
     fn abort(&self, run: &Run) {
         let Legs { route, speed, blocked_steps, has_touched, is_cornered, .. } = self.legs;
         route.forget(run);
-        [speed, blocked_steps, has_touched, is_cornered].iter().for_each(|field| field.set(run, 0.0));
+        self.stuck_at.set(run, Value::Null);
+        [speed, blocked_steps, has_touched, is_cornered, self.stuck_for]
+            .iter()
+            .for_each(|field| field.set(run, 0.0));
         // The same calls have worked while it walked.
         self.legs.halt(run).ok();
     }
