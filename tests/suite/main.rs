@@ -23,6 +23,7 @@ mod presentation;
 mod recordings;
 mod resuming;
 mod rust_api;
+mod saved_changes;
 mod saved_games;
 mod saves;
 mod scenarios;

@@ -12,16 +12,16 @@ fn game<'a>(project: &'a Project, steps: &str) -> Launch<'a> {
     project.godot(&["-s", "main.gd", "--"].into_iter().chain(steps.split(' ')).collect::<Vec<_>>())
 }
 
-fn shown(run: &Run) -> Vec<&str> {
+pub fn shown(run: &Run) -> Vec<&str> {
     run.lines().into_iter().filter(|line| line.starts_with("show")).collect()
 }
 
-fn said(run: &Run) -> Vec<&str> {
+pub fn said(run: &Run) -> Vec<&str> {
     run.lines().into_iter().filter(|line| !line.starts_with("show")).collect()
 }
 
 #[track_caller]
-fn assert_same(expected: &[&str], found: &[&str]) {
+pub fn assert_same(expected: &[&str], found: &[&str]) {
     assert!(expected.len() > 30);
     expected.iter().zip(found).for_each(|(expected, found)| assert_eq!(expected, found));
     assert_eq!(expected.len(), found.len());
@@ -217,13 +217,15 @@ fn a_renamed_animation_and_exports_of_another_type_are_reported() {
 fn what_cannot_be_saved_is_reported_once_and_the_rest_is_saved() {
     let project = Project::fixture("saved_games");
     let left_out = [
-        "the property \"texture\" of a Sprite2D, which holds a value of type GradientTexture1D with no file",
-        "the script of a Node, which no scene gives it",
+        "the property \"texture\" of a Sprite2D, which holds a value of type ImageTexture with no file",
+        "the script of a Node, which has no file in the project",
         "the variable \"first\" of res://world.luny, which holds a value of type RefCounted",
     ];
     let run = game(&project, "enter=world unsavable write=one write=one").expecting(&left_out).run();
     assert_eq!(run.stderr.matches("the saved game leaves out").count(), 1, "{run}");
-    let run = game(&project, "read=one scene").expecting(&["loaded without the script of a Node"]).run();
+    let run = game(&project, "read=one scene")
+        .expecting(&["loaded without the script of a Node", "the state of"])
+        .run();
     assert_eq!(run.lines().last(), Some(&"World"));
 }
 
@@ -249,13 +251,15 @@ fn a_damaged_or_hostile_save_changes_nothing_and_a_write_keeps_it() {
         (sound.to_string()[..900].to_owned(), "is damaged: EOF"),
         (json!({"format": "luny.game", "version": 2}).to_string(), "newer format version 2"),
         (json!({"format": "luny.slot", "version": 1, "globals": {}}).to_string(), "it holds only globals"),
-        (set("script", json!(null)), "it gives a node a script"),
-        (set("luny_script", json!(null)), "it gives a node a script"),
+        (set("script", json!(null)), "it has a script as a property"),
+        (set("luny_script", json!(null)), "it has a script as a property"),
         (set("texture", json!({"resource": "res://purse.gd"})), "\"res://purse.gd\" is a script"),
         (
             set("texture", json!({"resource": "user://a.tres"})),
             "\"user://a.tres\" is not a path in the project",
         ),
+        (added(json!({"class": "Node", "scripts": ["user://a.gd"]})), "\"user://a.gd\" is not a path"),
+        (added(json!({"class": "Node", "scripts": ["res://pet.tscn"]})), "is not a script"),
         (set("position", json!({"node": 9999})), "names a node that the save does not list"),
         (added(json!({"class": "GDScript"})), "the class GDScript is no node"),
         (added(json!({"class": "Node", "scene": "res://../a.tscn"})), "\"res://../a.tscn\" is not a path"),

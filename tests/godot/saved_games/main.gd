@@ -143,9 +143,11 @@ func _spoil() -> void:
 
 
 func _unsavable() -> void:
-	current_scene.get_node("Chest").texture = GradientTexture1D.new()
+	current_scene.get_node("Chest").texture = ImageTexture.new()
 	var scripted: Node = Node.new()
-	scripted.set_script(load("res://purse.gd"))
+	var fileless: LunyScript = LunyScript.new()
+	fileless.source = "let hp = 1"
+	scripted.set_script(fileless)
 	current_scene.add_child(scripted)
 	Luny.set_var(current_scene, "first", RefCounted.new())
 

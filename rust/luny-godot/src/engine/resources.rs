@@ -1,8 +1,8 @@
-//! The resources that a save may name: the project's own, and no code.
+//! The resources that a save may name: the project's own, and no code but the script of a node or resource.
 
 use std::sync::LazyLock;
 
-use godot::classes::ResourceLoader;
+use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 use luny_core::engine::{EngineError, EngineResult};
 
@@ -53,22 +53,40 @@ pub(super) fn path_of(resource: &Gd<Resource>) -> EngineResult<String> {
     }
 }
 
+/// Like [`path_of`], for a script.
+pub(super) fn script_path(script: &Gd<Script>) -> Option<String> {
+    Some(script.get_path().to_string()).filter(|path| project_file(path).is_some())
+}
+
+fn refusal(path: &str, reason: &str) -> EngineError {
+    EngineError::new(format!("{:?} {reason}", path.chars().take(80).collect::<String>()))
+}
+
 /// `None` if the project has no such resource.
 pub(super) fn load(path: &str) -> EngineResult<Option<Gd<Resource>>> {
-    let refusal =
-        |reason: &str| EngineError::new(format!("{:?} {reason}", path.chars().take(80).collect::<String>()));
-    let file = project_file(path).ok_or_else(|| refusal("is not a path in the project"))?;
+    let file = project_file(path).ok_or_else(|| refusal(path, "is not a path in the project"))?;
     if is_code_file(file) {
-        return Err(refusal("is a script"));
+        return Err(refusal(path, "is a script"));
     }
-    let (loader, file_name) = (ResourceLoader::singleton, handles::string(file));
-    let Some(whole) = loader().exists(&file_name).then(|| loader().load(&file_name)).flatten() else {
-        return Ok(None);
-    };
-    let resource =
-        if file == path { Some(whole.clone()) } else { loader().get_cached_ref(&handles::string(path)) };
-    match resource {
-        Some(resource) if is_code(&resource) => Err(refusal("is a script")),
+    match load_from(file, path) {
+        Some(resource) if is_code(&resource) => Err(refusal(path, "is a script")),
         resource => Ok(resource),
     }
+}
+
+/// `None` if the project has no such script.
+pub(super) fn load_script(path: &str) -> EngineResult<Option<Gd<Script>>> {
+    let file = project_file(path).ok_or_else(|| refusal(path, "is not a path in the project"))?;
+    let wrong = || refusal(path, "is not a script");
+    if has_extension(file, &["gdextension"]) {
+        return Err(wrong());
+    }
+    load_from(file, path).map(|resource| resource.try_cast().map_err(|_| wrong())).transpose()
+}
+
+/// `path` is `file`, or leads to a resource that is built into it.
+fn load_from(file: &str, path: &str) -> Option<Gd<Resource>> {
+    let (loader, file_name) = (ResourceLoader::singleton, handles::string(file));
+    let whole = loader().exists(&file_name).then(|| loader().load(&file_name))??;
+    if file == path { Some(whole) } else { loader().get_cached_ref(&handles::string(path)) }
 }

@@ -89,6 +89,17 @@ pub(crate) fn field<T: FromGodot + Default>(entry: &VarDictionary, key: &str) ->
     entry.get_or_nil(key).try_to_relaxed().unwrap_or_default()
 }
 
+pub(crate) fn constructor_needs_arguments(script: &Gd<godot::classes::Script>) -> bool {
+    let count = |method: &VarDictionary, key| {
+        method.get_or_nil(key).try_to::<AnyArray>().map_or(0, |list| list.len())
+    };
+    let constructor = script
+        .get_script_method_list()
+        .iter_shared()
+        .find(|method| field::<String>(method, "name") == "_init");
+    constructor.is_some_and(|method| count(&method, "args") > count(&method, "default_args"))
+}
+
 /// Whether an entry of a method list is called on its class.
 pub(crate) fn is_static(method: &VarDictionary) -> bool {
     field::<i64>(method, "flags").cast_unsigned() & MethodFlags::STATIC.ord() != 0

@@ -10,6 +10,7 @@ use luny_core::module::Module;
 use super::LunyModule;
 use super::scripted::Scripted;
 use crate::engine::raw;
+use crate::engine::signatures::constructor_needs_arguments;
 
 /// An instance of every class that extends `LunyModule` and is not abstract, by class name.
 pub(crate) fn discover() -> Vec<Rc<dyn Module>> {
@@ -33,14 +34,7 @@ pub(crate) fn discover() -> Vec<Rc<dyn Module>> {
 fn instantiate(path: &GString) -> Result<Gd<LunyModule>, String> {
     let script = try_load::<Script>(path).ok().filter(|script| script.can_instantiate());
     let script = script.ok_or_else(|| format!("its script \"{path}\" is missing or has errors"))?;
-    let count = |method: &VarDictionary, key| {
-        method.get_or_nil(key).try_to::<AnyArray>().map_or(0, |list| list.len())
-    };
-    let constructor = script
-        .get_script_method_list()
-        .iter_shared()
-        .find(|method| method.get_or_nil("name").to_string() == "_init");
-    if constructor.is_some_and(|method| count(&method, "args") > count(&method, "default_args")) {
+    if constructor_needs_arguments(&script) {
         return Err("its _init must need no arguments".to_owned());
     }
     let instance = raw::call(&script.to_variant(), &"new".into(), &[]).ok();

@@ -14,7 +14,7 @@ use super::layouts::Subject;
 use super::properties::Properties;
 use super::safety::{self, Class};
 use super::templates::Source;
-use super::{Plan, Values, progress};
+use super::{Plan, Values, progress, scripts};
 use crate::engine::handles::id_of;
 use crate::engine::raw;
 
@@ -103,14 +103,14 @@ impl Builder {
         });
     }
 
-    /// Notes each node that had a script from no scene, unless the game has made it again.
+    /// Notes each node that had a script that could not be saved, unless the game has made it again.
     pub(super) fn note_lost_scripts(&mut self) {
         for (number, saved) in self.plan.clone().saved.nodes.iter().enumerate() {
             let is_new = self.nodes[number].is_some() && !self.adopted.contains(&number);
             if is_new && saved.unsaved.iter().any(|name| name == "script") {
                 self.properties
                     .dropped
-                    .insert(format!("the script of a {}, which no scene gives it", self.plan.class(number)));
+                    .insert(format!("the script of a {}, which could not be saved", self.plan.class(number)));
             }
         }
     }
@@ -152,9 +152,28 @@ impl Builder {
         }
     }
 
+    /// Gives a node the scripts that it had in place of its scene's.
+    pub(super) fn restore_scripts(&mut self, values: Values, number: usize) {
+        let Some(paths) = &self.plan.saved.nodes[number].scripts else { return };
+        let Some(subject) = self.nodes[number].and_then(|node| Subject::of(values.engine, node)) else {
+            return;
+        };
+        let found: Vec<_> = paths.iter().filter_map(|path| self.plan.scripts.get(path)?.clone()).collect();
+        if !scripts::restore(&subject, &found) || found.len() < paths.len() {
+            let paths: String = paths.join(" or ").chars().take(160).collect();
+            self.properties
+                .dropped
+                .insert(format!("the script {paths}, which is gone or does not fit a {}", subject.class()));
+        }
+    }
+
     fn prepare(&mut self, values: Values, number: usize) {
+        self.restore_scripts(values, number);
         let saved = &self.plan.saved.nodes[number];
-        if (!saved.properties.is_empty() || !saved.progress.is_empty() || !is_silent(self.plan.class(number)))
+        if (!saved.properties.is_empty()
+            || !saved.resources.is_empty()
+            || !saved.progress.is_empty()
+            || !is_silent(self.plan.class(number)))
             && let Some(subject) = self.nodes[number].and_then(|node| Subject::of(values.engine, node))
         {
             progress::prepare(&subject);

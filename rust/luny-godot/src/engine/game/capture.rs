@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layouts::Subject;
 use super::properties::Properties;
 use super::templates::{Scripts, Source, join};
-use super::{LEFT_OUT, Values, progress};
+use super::{LEFT_OUT, Values, connections, progress, scripts};
 use crate::engine::GodotEngine;
 use crate::engine::handles::{self, id_of};
 
@@ -132,6 +132,8 @@ impl Capture<'_> {
                 .filter(|part| part.parent.is_some_and(is_there));
             nodes[number as usize].gone = tops.map(|part| part.path.clone()).collect();
         }
+        let parts = self.sources.iter().map(|found| found.as_ref().map(|it| (it.root as usize, &it.source)));
+        connections::describe(self.values, &self.listing.nodes, &parts.collect::<Vec<_>>(), &mut nodes);
         // Contacts are told in the order in which their objects were made.
         let mut roots: Vec<_> = (0..nodes.len()).filter(|number| nodes[*number].of.is_none()).collect();
         roots.sort_unstable_by_key(|number| self.listing.nodes[*number].0 >> SLOT_BITS);
@@ -170,10 +172,15 @@ impl Capture<'_> {
             }
         }
         if !autoload && subject.scripts() != part.map(|part| part.scripts()).unwrap_or_default() {
-            saved.unsaved.push("script".to_owned());
-            self.properties
-                .dropped
-                .insert(format!("the script of a {}, which no scene gives it", subject.class()));
+            match scripts::describe(&subject) {
+                Ok(paths) => saved.scripts = Some(paths),
+                Err(reason) => {
+                    saved.unsaved.push("script".to_owned());
+                    self.properties
+                        .dropped
+                        .insert(format!("the script of a {}, which {reason}", subject.class()));
+                }
+            }
         }
         self.properties.describe(values, &subject, part, &mut saved);
         if subject.node.is_instance_valid() {
@@ -253,7 +260,7 @@ impl Capture<'_> {
         (its_root == root && has_part).then_some(number)
     }
 
-    /// A save cannot name a script, but it can name a part of a scene that has the same one.
+    /// A part of a scene that has the same scripts, as the original of a `duplicate()` has.
     fn look_alike(&mut self, subject: &Subject) -> Option<Source> {
         let key = Some((subject.class().to_owned(), subject.scripts()))
             .filter(|(_, scripts)| !scripts.is_empty())?;

@@ -52,11 +52,7 @@ pub(super) fn copy(source: &Source) -> Option<Gd<Node>> {
         for connection in &template.parts[part].connections {
             let target = template.find(&connection.target).and_then(|target| nodes.get(&target));
             let Some((from, target)) = nodes.get(&part).zip(target) else { continue };
-            let mut callable = target.callable(&connection.method).bindv(&connection.binds);
-            if connection.unbinds > 0 {
-                callable = callable.unbind(connection.unbinds as usize);
-            }
-            from.clone().call("connect", vslice![connection.signal, callable, connection.flags]);
+            connection.make(from, target);
         }
     }
     Some(top)

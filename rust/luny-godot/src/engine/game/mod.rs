@@ -6,16 +6,21 @@
 
 mod build;
 mod capture;
+mod connections;
 mod copies;
 mod getters;
+mod groups;
 mod layouts;
 mod origins;
+mod own_resources;
 mod placing;
 mod plan;
 mod progress;
 mod properties;
 mod requests;
 mod safety;
+mod sameness;
+mod scripts;
 mod settle;
 mod templates;
 mod world;

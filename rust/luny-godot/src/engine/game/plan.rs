@@ -1,17 +1,21 @@
 //! Checks what a saved game names, and loads its scenes, before anything in the running game changes.
 
+use godot::classes::Script;
+use godot::prelude::*;
 use luny_script::{SavedGame, StateError};
 use rustc_hash::FxHashMap;
 
 use super::safety::{self, Class};
 use super::templates::Source;
-use crate::engine::GodotEngine;
+use crate::engine::{GodotEngine, resources};
 
 /// A saved game that will load.
 pub(crate) struct Plan {
     pub saved: SavedGame,
     /// For each node, the part of a scene that it is, if the project still has that.
     pub(super) sources: Vec<Option<Source>>,
+    /// The scripts that nodes have in place of their scenes', by path, if the project still has them.
+    pub(super) scripts: FxHashMap<String, Option<Gd<Script>>>,
 }
 
 impl Plan {
@@ -23,10 +27,16 @@ impl Plan {
 impl GodotEngine {
     /// The values of `saved` must have been checked.
     pub(crate) fn plan_game(&self, saved: SavedGame) -> Result<Plan, StateError> {
-        let mut templates = FxHashMap::default();
+        let (mut templates, mut scripts) = (FxHashMap::default(), FxHashMap::default());
         for node in &saved.nodes {
-            if node.properties.keys().any(|name| safety::is_script(name)) {
-                return Err(StateError::Damaged("it gives a node a script".to_owned()));
+            if node.properties.keys().chain(node.resources.keys()).any(|name| safety::is_script(name)) {
+                return Err(StateError::Damaged("it has a script as a property".to_owned()));
+            }
+            for path in node.scripts.iter().flatten() {
+                if !scripts.contains_key(path) {
+                    let script = self.closed(|| resources::load_script(path));
+                    scripts.insert(path.clone(), script.map_err(|it| StateError::Damaged(it.to_string()))?);
+                }
             }
             if node.scene.is_empty() {
                 if node.of.is_none() && matches!(safety::class(&node.class), Class::Refused) {
@@ -53,6 +63,6 @@ impl GodotEngine {
                 return Err(StateError::Damaged(format!("its scene {name:?} is not in the project")));
             }
         }
-        Ok(Plan { saved, sources })
+        Ok(Plan { saved, sources, scripts })
     }
 }

@@ -9,8 +9,11 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::getters::Words;
+use super::groups::{groups, has_groups_of, restore_groups};
 use super::layouts::{Layout, Layouts, Property, Reader, Subject};
-use super::templates::{Part, is_own_group};
+use super::own_resources::OwnResources;
+use super::sameness::{is_local, is_null, is_same};
+use super::templates::Part;
 use super::{Values, safety};
 use crate::engine::{Held, handles, raw};
 
@@ -25,6 +28,8 @@ struct Expected {
     value: Option<Variant>,
     words: Option<Words>,
     is_default: bool,
+    /// Whether each instance has its own copy, which it may change.
+    is_local: bool,
 }
 
 impl Expected {
@@ -46,7 +51,7 @@ impl Expected {
             (Reader::Bind(getter), Some(value)) => getter.words(value),
             _ => None,
         };
-        Self { value, words, is_default }
+        Self { is_local: value.as_ref().is_some_and(is_local), value, words, is_default }
     }
 }
 
@@ -61,37 +66,6 @@ fn is_slot(property: &Property) -> bool {
 
 fn is_of_resources(property: &Property) -> bool {
     property.key == "libraries"
-}
-
-fn is_null(value: &Variant) -> bool {
-    match raw::variant_type(value) {
-        VariantType::NIL => true,
-        VariantType::OBJECT => value.object_id_unchecked().is_none_or(|id| !id.lookup_validity()),
-        _ => false,
-    }
-}
-
-/// Each instance of a scene gets a copy of such a resource.
-fn is_local(value: &Variant) -> bool {
-    value.try_to::<Gd<Resource>>().is_ok_and(|resource| resource.is_local_to_scene())
-}
-
-fn is_same(value: &Variant, expected: &Variant) -> bool {
-    match (raw::variant_type(value), raw::variant_type(expected)) {
-        (VariantType::OBJECT, VariantType::OBJECT) => {
-            value.object_id_unchecked() == expected.object_id_unchecked()
-                || is_local(value) && is_local(expected)
-        }
-        (VariantType::NIL | VariantType::OBJECT, _) | (_, VariantType::NIL | VariantType::OBJECT) => {
-            is_null(value) && is_null(expected)
-        }
-        // A scene's text has fewer digits than the property.
-        (VariantType::FLOAT, VariantType::FLOAT) => {
-            let (value, expected) = (value.to::<f64>(), expected.to::<f64>());
-            value == expected || value == f64::from(expected as f32)
-        }
-        _ => value == expected,
-    }
 }
 
 /// `None` if the node has been freed.
@@ -131,25 +105,13 @@ fn difference(
     value.filter(|value| expected.value.as_ref().is_none_or(|expected| !is_same(value, expected)))
 }
 
-/// Whether it is in just the groups that its scene gives it. This makes no strings, and misses a node in one of Godot's own.
-fn has_groups_of(node: &Gd<Node>, part: Option<&Part>) -> bool {
-    let (own, given) = (node.get_groups(), part.map_or(&[][..], |part| &part.group_names));
-    own.len() == given.len() && (given.is_empty() || own.iter_shared().all(|name| given.contains(&name)))
-}
-
-fn groups(node: &Gd<Node>) -> Vec<String> {
-    let mut groups: Vec<_> = node.get_groups().iter_shared().map(|name| name.to_string()).collect();
-    groups.retain(|name| is_own_group(name));
-    groups.sort_unstable();
-    groups
-}
-
 /// The properties of the nodes of one save or load.
 #[derive(Default)]
 pub(super) struct Properties {
     layouts: Layouts,
     /// By the addresses of a layout and a part.
     expected: FxHashMap<(usize, usize), Rc<[Expected]>>,
+    pub resources: OwnResources,
     /// What has had to be left out.
     pub dropped: BTreeSet<String>,
 }
@@ -202,7 +164,20 @@ impl Properties {
             .zip(expected.iter())
             .chain(extras.iter().zip(&of_extras));
         for (property, expected) in all {
-            let Some(value) = difference(subject, &mut object, property, expected) else { continue };
+            let Some(value) = difference(subject, &mut object, property, expected)
+                .or_else(|| self.changed_copy(subject, &mut object, property, expected))
+            else {
+                continue;
+            };
+            if value.get_type() == VariantType::OBJECT {
+                let own =
+                    self.resources.describe(values, &value, &expected.value.clone().unwrap_or_default(), 0);
+                object = raw::object_pointer(subject.id);
+                if let Some(json) = own.and_then(|own| values.encode(&own).ok()) {
+                    saved.resources.insert(property.key.clone(), json);
+                    continue;
+                }
+            }
             match values.encode(&value) {
                 Ok(json) => drop(saved.properties.insert(property.key.clone(), json)),
                 Err(part) => {
@@ -212,6 +187,34 @@ impl Properties {
                         self.drop_property(subject, &property.key, &format!("holds {part}"));
                     }
                 }
+            }
+        }
+    }
+
+    #[inline]
+    fn changed_copy(
+        &mut self,
+        subject: &Subject,
+        object: &mut Option<raw::ObjectPointer>,
+        property: &Property,
+        expected: &Expected,
+    ) -> Option<Variant> {
+        let given = expected.value.as_ref().filter(|_| expected.is_local)?;
+        let changed = read(subject, property).filter(|copy| !self.resources.is_unchanged(copy, given, 0));
+        *object = raw::object_pointer(subject.id);
+        changed
+    }
+
+    /// They come before the other properties, some of which they bring.
+    fn set_resources(&mut self, values: Values, subject: &Subject, saved: &SavedNode) {
+        for (key, json) in &saved.resources {
+            let property = Property::named(key.clone(), VariantType::OBJECT);
+            let Some(now) = read(subject, &property) else { return };
+            match values.decode(json).and_then(|saved| self.resources.restore(&saved, &now)) {
+                Some(own) if subject.node.is_instance_valid() => {
+                    assign(subject, &property, &own.to_variant())
+                }
+                _ => self.drop_property(subject, key, "holds a resource that cannot be made"),
             }
         }
     }
@@ -240,6 +243,10 @@ impl Properties {
 
     /// Before a new node enters the tree: sets what it can, so that a body starts in its place and `_ready` sees it.
     pub fn prepare(&mut self, values: Values, subject: &Subject, saved: &SavedNode) {
+        self.set_resources(values, subject, saved);
+        if !subject.node.is_instance_valid() {
+            return;
+        }
         let layout = self.layouts.of(values.engine, subject);
         let optional = saved.properties.keys().filter(|key| is_optional(key) && !layout.has(key));
         let optional = Vec::from_iter(optional.map(|key| Property::named(key.clone(), VariantType::NIL)));
@@ -258,6 +265,10 @@ impl Properties {
                 subject,
                 saved.groups.as_deref().or(part.map(|part| &part.groups[..])).unwrap_or_default(),
             );
+        }
+        self.set_resources(values, subject, saved);
+        if !subject.node.is_instance_valid() {
+            return;
         }
         let (layout, expected) = self.of(values, subject, part);
         let mut object = raw::object_pointer(subject.id);
@@ -295,6 +306,7 @@ impl Properties {
         } else if let Some(first) = &expected.value
             && let Some(now) = difference(subject, object, property, expected)
             && !saved.unsaved.contains(&property.key)
+            && !saved.resources.contains_key(&property.key)
             // A scene gives a node as a path, and a local resource as the one that it copies.
             && (first.get_type() != VariantType::NODE_PATH || now.get_type() == VariantType::NODE_PATH)
             && subject.node.is_instance_valid()
@@ -341,16 +353,5 @@ fn names_node(json: &Json) -> bool {
         Json::Array(items) => items.iter().any(names_node),
         Json::Object(fields) => fields.contains_key("node") || fields.values().any(names_node),
         _ => false,
-    }
-}
-
-fn restore_groups(subject: &Subject, wanted: &[String]) {
-    let (mut node, now) = (subject.node.clone(), groups(&subject.node));
-    let name = |group: &String| StringName::from(&handles::string(group));
-    now.iter().filter(|group| !wanted.contains(group)).for_each(|group| node.remove_from_group(&name(group)));
-    for group in
-        wanted.iter().filter(|group| !group.is_empty() && is_own_group(group) && !now.contains(group))
-    {
-        node.add_to_group(&name(group));
     }
 }

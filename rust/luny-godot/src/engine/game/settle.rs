@@ -53,6 +53,10 @@ impl GodotEngine {
             builder.remove_others(values);
             builder.arrange(values);
             builder.note_lost_scripts();
+            // A node that was there before the load, or that a `_ready` has made, has not been prepared.
+            (0..builder.nodes.len()).for_each(|number| builder.restore_scripts(values, number));
+            // A `_ready` may have changed or replaced them.
+            builder.properties.resources = Default::default();
         });
         dropped.extend(runner.with_game_values(saved, builder.nodes.clone(), |codec| {
             let values = Values { engine: self, codec };
@@ -70,6 +74,9 @@ impl GodotEngine {
         self.spawning.scene_begins();
         before_scripts();
         dropped.extend(runner.finish_load(saved, builder.nodes.clone()));
+        dropped.extend(runner.with_game_values(saved, builder.nodes.clone(), |codec| {
+            builder.restore_connections(Values { engine: self, codec });
+        }));
         self.games.templates.sweep();
         dropped.extend(std::mem::take(&mut builder.properties.dropped));
         dropped.sort_unstable();

@@ -23,6 +23,10 @@ impl Scripts {
         Self(both)
     }
 
+    pub fn ids(self) -> impl Iterator<Item = ObjectId> {
+        self.0.into_iter().flatten()
+    }
+
     pub fn is_empty(self) -> bool {
         self == Self::default()
     }

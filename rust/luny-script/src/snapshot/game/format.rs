@@ -73,6 +73,12 @@ pub struct SavedNode {
     /// Its groups, unless they are those that its scene gives it.
     #[serde(skip_serializing_if = "is_default")]
     pub groups: Option<Vec<String>>,
+    /// The paths of its scripts, unless they are those that its scene gives it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scripts: Option<Vec<String>>,
+    /// By property, the resources that no file holds as they are.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub resources: Map<String, Json>,
     /// The stored properties that differ from its scene's or its class's.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub properties: Map<String, Json>,

@@ -19,7 +19,7 @@ use crate::state::{Game, Global, Run, Saving, ScriptHistory};
 pub(crate) fn check(game: &Game, saved: &SavedGame) -> Decoded<()> {
     let table = NodeTable::for_reading(vec![None; saved.nodes.len()]);
     let plain = Codec::for_host(game, None).with_nodes(&table);
-    let of_nodes = saved.nodes.iter().flat_map(|node| [&node.properties, &node.progress]);
+    let of_nodes = saved.nodes.iter().flat_map(|node| [&node.properties, &node.resources, &node.progress]);
     for json in of_nodes.chain([&saved.world]).flat_map(Map::values) {
         let stored = plain.decode_stored(json, 0)?;
         game.engine.decode(&stored).map_err(|error| StateError::Damaged(error.to_string()))?;

@@ -1,0 +1,5 @@
+extends Node
+
+
+func _init(_size: int) -> void:
+	pass

@@ -1,0 +1,4 @@
+extends Resource
+
+@export var gold: int = 5
+@export var shape: Shape2D
