@@ -1,5 +1,5 @@
 extends SceneTree
-## Edits a running script or its import again and again, by `source` and by file in turns, and prints what is alive.
+## Edits a running script or its import, by `source` and by file in turns, and prints what is alive.
 ## After `--`: the file to edit, and the number of edits.
 
 const Meter := preload("meter.gd")

@@ -8,7 +8,8 @@ static func sample(count: int) -> void:
 	print("soak: at %d objects %d engine_bytes %d resident_kib %d" % figures)
 
 
-## Godot's own figure leaves out what Rust allocates. This one leaves out mapped files, and is 0 except on Linux.
+## Godot's own figure leaves out what Rust allocates. This one leaves out mapped files.
+## It is 0 except on Linux.
 static func _resident_kib() -> int:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	while status and not status.eof_reached():
