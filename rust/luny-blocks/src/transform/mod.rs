@@ -8,7 +8,7 @@ use luny_core::engine::{MoveError, Rotation, Space, Target};
 use luny_core::{Point, Value};
 use luny_script::{Action, Expr, FromValue, IntoValue, Outcome, Place, Run, Task, blocks, kinds};
 use motion::{Heading, Pursuit, angles, as_rotation, pursue};
-use owner::{acting, acting_at, lacks_transform, reading, refused};
+use owner::{NewVector, acting, acting_at, lacks_transform, reading, refuse_number, refused};
 
 use crate::spot::{self, Spot};
 
@@ -41,7 +41,8 @@ impl TransformOf {
             #[inline(always)]
             move |run, target| spot::position(run, target, space),
             #[inline(always)]
-            move |run, target, new: Point| {
+            move |run, target, new: NewVector| {
+                let NewVector::Vector(new) = new else { return refuse_number(run, target) };
                 run.engine()
                     .relocate(target, space, new.reread())
                     .or_else(|error| refused(run, target, error, "position"))
@@ -92,7 +93,8 @@ fn set_scale(run: &Run, target: Target, new: &Value) -> Outcome {
     Ok(())
 }
 
-fn set_forward(run: &Run, target: Target, new: Point) -> Outcome {
+fn set_forward(run: &Run, target: Target, new: NewVector) -> Outcome {
+    let NewVector::Vector(new) = new else { return refuse_number(run, target) };
     let Some(own) = run.engine().position(target, Space::Local) else { return lacks_transform(run, target) };
     let direction = new.like(own);
     if !direction.is_finite() {

@@ -1,9 +1,9 @@
 //! Makes a block for the transform of the host or of another object. The host is no argument: the engine has a
 //! faster handle for it.
 
-use luny_core::ObjectId;
 use luny_core::engine::{MoveError, Presence, Target};
-use luny_script::{Action, Effects, Expr, Fault, FromValue, IntoValue, Need, Outcome, Run};
+use luny_core::{ObjectId, Point, Value};
+use luny_script::{Action, Effects, Expr, Fault, FromValue, IntoValue, Need, Outcome, Run, Type};
 
 /// Moving a `Control`, or a node that asks to hear of its moves, runs the game's code.
 const MOVES: Effects = Effects::Any;
@@ -80,6 +80,40 @@ pub(super) fn acting_at<A: FromValue>(
             host(run).map_or(Ok(()), |host| act(run, host, argument, speed))
         }
     })
+}
+
+/// What is written to a position or a direction. A missing object's reads as null, so `*= 2` makes a number of it.
+/// That is a mistake only if the object is there.
+#[derive(Clone, Copy)]
+pub(super) enum NewVector {
+    Vector(Point),
+    Number,
+}
+
+impl FromValue for NewVector {
+    const TYPE: Type = Type::Vector;
+
+    fn from_value(value: &Value) -> Outcome<Self> {
+        Point::from_value(value).map(Self::Vector)
+    }
+
+    fn from_live(value: &Value, _run: &Run) -> Outcome<Self> {
+        if let Value::Number(_) = value { Ok(Self::Number) } else { Self::from_value(value) }
+    }
+
+    #[inline(always)]
+    fn from_usual(value: &Value) -> Option<Self> {
+        value.as_point().map(Self::Vector)
+    }
+}
+
+/// For a [`NewVector::Number`].
+#[cold]
+pub(super) fn refuse_number(run: &Run, target: Target) -> Outcome {
+    match run.engine().is_flat(target) {
+        Some(_) => Err(Fault::expected("a vector", &Value::Number(0.0))),
+        None => lacks_transform(run, target),
+    }
 }
 
 /// What a script is told when the engine has not changed `part`.
