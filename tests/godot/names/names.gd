@@ -198,3 +198,11 @@ func test_a_host_of_another_class_runs_nothing() -> void:
 		behaviour.luny_script = luny_script
 		scene.add_child(host)
 	expect_trace(["Sprite2D"])
+
+
+## Godot 4.6 gave both methods a parameter that the tables of 4.5 lack.
+func test_a_method_takes_the_parameters_of_the_running_godot() -> void:
+	var is_hidden := "true" if ClassDB.class_get_method_argument_count("Control", "grab_focus") else ""
+	var source := "extends Button\nOn.Awake { grab_focus(?); Event.Emit(str(has_focus(), has_focus(?))) }"
+	run(source.replace("?", is_hidden), Button.new())
+	expect_trace(["truefalse" if is_hidden else "truetrue"])

@@ -6,9 +6,10 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use luny_script::Script;
 
 use super::{LunyBehaviour, life};
+use crate::engine::handles::string_name;
 use crate::engine::values::{from_variant, to_variant};
 use crate::script::exported::{export_named, shown};
-use crate::script::{LunyScript, name_of, properties};
+use crate::script::{LunyScript, properties};
 
 const PREFIX: &str = "vars/";
 
@@ -83,7 +84,7 @@ impl LunyBehaviour {
     /// The script's exports, then the overrides that it does not export now: it may only be broken.
     pub(super) fn exported_properties(this: &Gd<Self>) -> Vec<PropertyInfo> {
         let (program, mut overrides) = (Self::program(this), Self::with(this, |node| node.overrides.clone()));
-        let (mut properties, named) = (Vec::new(), |name: &str| name_of(&format!("{PREFIX}{name}")));
+        let (mut properties, named) = (Vec::new(), |name: &str| string_name(&format!("{PREFIX}{name}")));
         for export in program.iter().flat_map(|program| &program.outline().exports) {
             let own = overrides.iter().position(|(name, _)| *name == export.name.as_str());
             let is_stored = own.map(|index| overrides.remove(index)).is_some();

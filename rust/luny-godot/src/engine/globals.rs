@@ -75,7 +75,7 @@ impl GodotEngine {
 
     /// The constants of an engine class, or of a script's `class_name` and all that it extends.
     fn constants_of(&self, owner: &str) -> Vec<(String, Variant)> {
-        let (classes, class) = (ClassDb::singleton(), StringName::from(&handles::string(owner)));
+        let (classes, class) = (ClassDb::singleton(), handles::string_name(owner));
         if classes.class_exists(&class) {
             let value = |name: &GString| {
                 classes.class_get_integer_constant(&class, &StringName::from(name)).to_variant()
@@ -96,7 +96,7 @@ impl GodotEngine {
 }
 
 fn built_in_constant(owner: &str, constant: &str) -> Option<Variant> {
-    raw::constant(type_named(owner)?, &StringName::from(&handles::string(constant)))
+    raw::constant(type_named(owner)?, &handles::string_name(constant))
 }
 
 impl InputMap for GodotEngine {

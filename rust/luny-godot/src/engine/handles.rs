@@ -67,7 +67,7 @@ pub(crate) fn interned_string(text: &Text) -> &GString {
 /// `text` as a name, converted once.
 #[inline(always)]
 pub(crate) fn name(text: &Text) -> &StringName {
-    interned(text).name.get_or_init(|| StringName::from(&string(text)))
+    interned(text).name.get_or_init(|| string_name(text))
 }
 
 /// `text` as a node path, converted once.
@@ -77,12 +77,17 @@ pub(crate) fn node_path(text: &Text) -> &NodePath {
 
 /// The one or more names in a property path such as `position:x`, converted once.
 pub(crate) fn property_path(text: &Text) -> &[StringName] {
-    interned(text).parts.get_or_init(|| text.split(':').map(|part| StringName::from(&string(part))).collect())
+    interned(text).parts.get_or_init(|| text.split(':').map(string_name).collect())
 }
 
 /// `text` as Godot's string, which cannot hold a NUL.
 pub(crate) fn string(text: &str) -> GString {
     if text.contains('\0') { GString::from(&text.replace('\0', "\u{fffd}")) } else { GString::from(text) }
+}
+
+/// `text` as a name, converted each time.
+pub(crate) fn string_name(text: &str) -> StringName {
+    StringName::from(&string(text))
 }
 
 /// An object for messages: `the Node2D "Player"`.

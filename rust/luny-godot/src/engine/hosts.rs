@@ -331,7 +331,7 @@ impl Behaviours for GodotEngine {
         if !self.is_heard(id, STATE_CHANGED) {
             return;
         }
-        let (from, to) = (StringName::from(&handles::string(from)), StringName::from(&handles::string(to)));
+        let (from, to) = (handles::string_name(from), handles::string_name(to));
         self.emit(id, STATE_CHANGED, vslice![*handles::name(machine), from, to]);
     }
 

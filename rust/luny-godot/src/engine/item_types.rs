@@ -80,7 +80,7 @@ impl ItemType {
     pub fn named(name: Option<&str>) -> EngineResult<Self> {
         let Some(name) = name else { return Ok(Self::any()) };
         let (base, path) = name.split_once(' ').map_or((name, None), |(base, path)| (base, Some(path)));
-        let class = StringName::from(&handles::string(base));
+        let class = handles::string_name(base);
         if !ClassDb::singleton().class_exists(&class) {
             let kind = type_named(name);
             let kind = kind.ok_or_else(|| EngineError::new(format!("there is no type \"{name}\"")))?;

@@ -52,6 +52,11 @@ pub(crate) fn class_has_member(class: &StringName, name: &StringName) -> bool {
         || *name == "free"
 }
 
+/// Whether the running Godot has added parameters to a method of which the class table knows `known`.
+pub(crate) fn has_more_parameters(class: &StringName, method: &StringName, known: usize) -> bool {
+    ClassDb::singleton().class_get_method_argument_count(class, method) as usize > known
+}
+
 /// The scripts of the classes that have been used. They stay loaded, so that their static variables last.
 #[derive(Default)]
 pub(super) struct LoadedScripts(RefCell<FxHashMap<String, Gd<Script>>>);

@@ -13,7 +13,7 @@ use godot::prelude::*;
 use luny_core::Value;
 use luny_script::{Debugger, ScriptRunner, StackFrame};
 
-use crate::engine::handles::{self, string};
+use crate::engine::handles::{self, string, string_name};
 use crate::engine::raw;
 use crate::engine::values::to_variant;
 use crate::runtime::Runtime;
@@ -66,7 +66,7 @@ impl GodotDebugger {
 // The counting is GDScript's, so that a step leads from one language into the other.
 impl Debugger for GodotDebugger {
     fn is_breakpoint(&self, file: &str, line: u32) -> bool {
-        self.0.is_breakpoint(line as i32, &StringName::from(&string(file)))
+        self.0.is_breakpoint(line as i32, &string_name(file))
     }
 
     fn skips_breakpoints(&self) -> bool {

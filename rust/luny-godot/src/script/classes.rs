@@ -10,7 +10,7 @@ use godot::prelude::*;
 use luny_classes::GodotClasses;
 use luny_core::classes::{ANY, ClassDatabase, Global, Member, Signature};
 
-use crate::engine::handles::string;
+use crate::engine::handles::{string, string_name};
 use crate::engine::project::{self, ScriptClass};
 use crate::engine::signatures::{field, is_static};
 
@@ -21,10 +21,6 @@ pub(super) struct ProjectClasses {
     scripts: OnceCell<Vec<ScriptClass>>,
     /// The classes of extensions and of a later Godot.
     others: OnceCell<Vec<String>>,
-}
-
-fn interned(name: &str) -> StringName {
-    StringName::from(&string(name))
 }
 
 /// Whether a game has an engine class of this name. The editor has more.
@@ -57,7 +53,7 @@ fn unchecked_method(result: &str, is_static: bool) -> Member {
 
 /// A member that the table lacks, because it is of an extension or of a later Godot.
 fn registered_member(owner: &str, member: &str) -> Option<Member> {
-    let (mut classes, class, name) = (ClassDb::singleton(), interned(owner), interned(member));
+    let (mut classes, class, name) = (ClassDb::singleton(), string_name(owner), string_name(member));
     Some(match () {
         () if !is_in_games(&class) => return None,
         () if member == "new" => {
@@ -105,10 +101,10 @@ impl ProjectClasses {
 impl ClassDatabase for ProjectClasses {
     fn global(&self, name: &str) -> Option<Global> {
         GodotClasses.global(name).or_else(|| {
-            let (engine, class) = (Engine::singleton(), interned(name));
+            let (engine, class) = (Engine::singleton(), string_name(name));
             let singleton = engine.has_singleton(&class).then(|| engine.get_singleton(&class)).flatten();
             match singleton.map(|object| object.get_class().to_string()) {
-                Some(class) => is_in_games(&interned(&class)).then_some(Global::Singleton { class }),
+                Some(class) => is_in_games(&string_name(&class)).then_some(Global::Singleton { class }),
                 None if is_autoload(name) => Some(Global::Singleton { class: "Node".to_owned() }),
                 None => (is_in_games(&class) || self.script(name).is_some()).then_some(Global::Class),
             }
@@ -125,12 +121,21 @@ impl ClassDatabase for ProjectClasses {
             let known = classes.find(|class| GodotClasses.is_complete(class));
             GodotClasses.member(&known.filter(|known| known == base || name != "new")?, name)
         };
-        in_table().or_else(|| registered_member(base, name))
+        let mut member = in_table().or_else(|| registered_member(base, name))?;
+        // The parameters that a later Godot has added are checked when it is called.
+        if let Member::Method(signature) = &mut member {
+            signature.takes_more |= project::has_more_parameters(
+                &string_name(base),
+                &string_name(name),
+                signature.parameters.len(),
+            );
+        }
+        Some(member)
     }
 
     fn is_member_name(&self, name: &str) -> bool {
         let is_outside_table =
-            |class: &String| !GodotClasses.is_complete(class) && is_in_games(&interned(class));
+            |class: &String| !GodotClasses.is_complete(class) && is_in_games(&string_name(class));
         let others = || {
             let all = ClassDb::singleton().get_class_list();
             all.as_slice().iter().map(GString::to_string).filter(is_outside_table).collect()
@@ -140,7 +145,7 @@ impl ClassDatabase for ProjectClasses {
     }
 
     fn base(&self, class: &str) -> Option<String> {
-        let name = interned(class);
+        let name = string_name(class);
         let base = match () {
             () if GodotClasses.is_complete(class) => return GodotClasses.base(class),
             () if is_in_games(&name) => ClassDb::singleton().get_parent_class(&name).to_string(),
@@ -151,7 +156,7 @@ impl ClassDatabase for ProjectClasses {
     }
 
     fn is_complete(&self, owner: &str) -> bool {
-        GodotClasses.is_complete(owner) || is_in_games(&interned(owner))
+        GodotClasses.is_complete(owner) || is_in_games(&string_name(owner))
     }
 
     fn converts(&self, from: &str, to: &str) -> bool {
@@ -164,7 +169,7 @@ impl ClassDatabase for ProjectClasses {
         let named = |entries: Array<VarDictionary>| {
             entries.iter_shared().map(|entry| field::<String>(&entry, "name")).collect::<Vec<_>>()
         };
-        match owner.map(|owner| interned(self.engine_base(owner))) {
+        match owner.map(|owner| string_name(self.engine_base(owner))) {
             None => {
                 let settings = named(ProjectSettings::singleton().get_property_list());
                 let autoloads = settings.iter().filter_map(|setting| setting.strip_prefix(AUTOLOAD));

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exported::{integer, shown};
 use crate::engine::SIGNALS;
-use crate::engine::handles::string;
+use crate::engine::handles::string_name;
 use crate::engine::project::class_has_member;
 use crate::engine::signatures::field;
 
@@ -67,14 +67,10 @@ pub(crate) struct Members {
     virtuals: OnceLock<Vec<StringName>>,
 }
 
-pub(crate) fn name_of(text: &str) -> StringName {
-    StringName::from(&string(text))
-}
-
 impl Members {
     pub(super) fn new(program: Script, class: &StringName) -> Self {
         let outline = program.outline();
-        let free = |name: &str| Some(name_of(name)).filter(|name| !class_has_member(class, name));
+        let free = |name: &str| Some(string_name(name)).filter(|name| !class_has_member(class, name));
         let first: FxHashMap<_, _> = outline.first_values.iter().map(|(name, value)| (name, value)).collect();
         let exports: FxHashMap<_, _> = outline.exports.iter().map(|export| (&export.name, export)).collect();
         let integers: FxHashSet<_> = outline.integers.iter().collect();
@@ -82,7 +78,7 @@ impl Members {
             let export = exports.get(name).copied().cloned();
             let first = first.get(name).copied().cloned().unwrap_or_default();
             let property =
-                free(name).or_else(|| export.is_some().then(|| name_of(&format!("vars/{name}"))))?;
+                free(name).or_else(|| export.is_some().then(|| string_name(&format!("vars/{name}"))))?;
             let is_integer = integers.contains(&Holder::Variable(name.as_str().into()));
             Some((property, Variable { name: name.clone(), first, export, is_integer }))
         };
@@ -95,7 +91,7 @@ impl Members {
             Some((free(&prototype.name)?, function))
         };
         let functions: FxHashMap<_, _> = outline.functions.iter().filter_map(function).collect();
-        let defined = |name: &str| Some(name_of(name)).filter(|name| functions.contains_key(name));
+        let defined = |name: &str| Some(string_name(name)).filter(|name| functions.contains_key(name));
         let mut signals: Vec<_> = outline.signals.iter().filter_map(|signal| free(&signal.name)).collect();
         let has_signal = SIGNALS.map(|(name, _)| {
             let is_taken =
@@ -103,7 +99,8 @@ impl Members {
             let name = free(name).filter(|name| !is_taken(name) && !functions.contains_key(name));
             name.map(|name| signals.push(name)).is_some()
         });
-        let is_below = |(base, _): &(String, _)| ClassDb::singleton().is_parent_class(class, &name_of(base));
+        let is_below =
+            |(base, _): &(String, _)| ClassDb::singleton().is_parent_class(class, &string_name(base));
         Self {
             fits: outline.host_class.as_ref().is_none_or(is_below),
             is_of_behaviour: ClassDb::singleton().is_parent_class(class, "LunyBehaviour"),
@@ -114,7 +111,7 @@ impl Members {
             on_set: defined("_set"),
             on_notification: defined("_notification"),
             functions,
-            class_name: name_of(outline.class_name.as_deref().unwrap_or_default()),
+            class_name: string_name(outline.class_name.as_deref().unwrap_or_default()),
             class: class.clone(),
             virtuals: OnceLock::new(),
             program,
@@ -137,7 +134,11 @@ impl Members {
 
     /// The functions in the order of the text.
     pub fn listed_functions(&self) -> impl Iterator<Item = &Prototype> {
-        self.program.outline().functions.iter().filter(|it| self.functions.contains_key(&name_of(&it.name)))
+        self.program
+            .outline()
+            .functions
+            .iter()
+            .filter(|it| self.functions.contains_key(&string_name(&it.name)))
     }
 
     /// The functions that Godot calls only on a script of the node itself. A release build of Godot lists few.

@@ -23,7 +23,7 @@ use godot::prelude::*;
 pub(crate) use importers::project_changed;
 pub(crate) use live_edit::{apply_edits, watch_files};
 use luny_script::{Script, Severity};
-pub(crate) use members::{Function, Members, name_of};
+pub(crate) use members::{Function, Members};
 use programs::Program;
 pub(crate) use programs::of_file;
 #[cfg(feature = "editor")]

@@ -5,7 +5,7 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use luny_script::{Export, SlotType};
 
 use super::exported::shown;
-use super::members::name_of;
+use crate::engine::handles::string_name;
 use crate::engine::values::to_variant;
 
 /// A property of `LunyBehaviour` that a node's own script has under `luny/`.
@@ -56,7 +56,7 @@ impl Setting {
             }
             _ => PropertyHintInfo::none(),
         };
-        property(name_of(self.path()), self.default().get_type(), hint, PropertyUsageFlags::DEFAULT)
+        property(string_name(self.path()), self.default().get_type(), hint, PropertyUsageFlags::DEFAULT)
     }
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn of_variable(name: &StringName, export: Option<&Export>) -> Propert
 
 /// A parameter or a result of any type.
 pub(crate) fn untyped(name: &str) -> PropertyInfo {
-    property(name_of(name), VariantType::NIL, PropertyHintInfo::none(), PropertyUsageFlags::NONE)
+    property(string_name(name), VariantType::NIL, PropertyHintInfo::none(), PropertyUsageFlags::NONE)
 }
 
 pub(super) fn to_dictionary(property: &PropertyInfo) -> VarDictionary {

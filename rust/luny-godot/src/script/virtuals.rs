@@ -13,9 +13,10 @@ use godot::prelude::*;
 use luny_core::ObjectId;
 use luny_script::{FileId, Prototype};
 
-use super::members::{Members, name_of};
+use super::members::Members;
 use super::properties::{self, Setting};
 use super::{LunyScript, State};
+use crate::engine::handles::string_name;
 use crate::engine::values::to_variant;
 use crate::engine::{SIGNALS, WANTED_SIGNALS, handles, project, raw};
 use crate::reentrant::reentrant_virtuals;
@@ -45,13 +46,15 @@ pub(crate) fn base_class(program: &luny_script::Script) -> StringName {
 
 /// The engine's class that has this name, or that the script class of this name extends.
 pub(crate) fn engine_class(class: &String) -> Option<StringName> {
-    if ClassDb::singleton().class_exists(&name_of(class)) {
-        return Some(name_of(class));
+    if ClassDb::singleton().class_exists(&string_name(class)) {
+        return Some(string_name(class));
     }
     let scripts = project::script_classes();
     let base = |class: &&String| Some(&scripts.iter().find(|script| script.name == **class)?.base);
-    let last =
-        std::iter::successors(Some(class), base).take(scripts.len() + 1).last().map(|class| name_of(class));
+    let last = std::iter::successors(Some(class), base)
+        .take(scripts.len() + 1)
+        .last()
+        .map(|class| string_name(class));
     last.filter(|class| ClassDb::singleton().class_exists(class))
 }
 
@@ -143,7 +146,7 @@ reentrant_virtuals! {
             }
             let members = members(&this);
             let own = members.program.outline().signals.iter();
-            let own = own.filter(|signal| members.signals.contains(&name_of(&signal.name))).map(describe_prototype);
+            let own = own.filter(|signal| members.signals.contains(&string_name(&signal.name))).map(describe_prototype);
             let lunys = SIGNALS.iter().zip(members.has_signal).filter(|(_, is_there)| *is_there);
             own.chain(lunys.map(|((name, parameters), _)| describe(name, parameters, parameters.len()))).collect()
         }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use luny_scenes::text::{Property, Section, Value};
 use luny_scenes::{Contents, Files};
 
-use crate::engine::handles::string;
+use crate::engine::handles::{string, string_name};
 use crate::engine::signatures::field;
 
 /// The classes of built-in resource that can hold names.
@@ -104,11 +104,7 @@ impl Writer<'_> {
         let stored = listed.iter_shared().filter(|property| field::<i64>(property, "usage") & STORED != 0);
         let describe = |property: VarDictionary| {
             let name: String = field(&property, "name");
-            Property {
-                value: self.value(&resource.get(&StringName::from(&string(&name))), depth),
-                name,
-                line: 0,
-            }
+            Property { value: self.value(&resource.get(&string_name(&name)), depth), name, line: 0 }
         };
         stored.map(describe).collect()
     }

@@ -22,7 +22,7 @@ use luny_script::Code;
 pub(crate) use assets::Assets;
 
 use crate::engine::files::{Asset, has_extension};
-use crate::engine::handles::string;
+use crate::engine::handles::{string, string_name};
 
 /// The index, and what it was made from.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Files for GodotFiles {
     }
 
     fn has_class(&self, name: &str) -> bool {
-        ClassDb::singleton().class_exists(&StringName::from(&string(name)))
+        ClassDb::singleton().class_exists(&string_name(name))
     }
 }
 

@@ -8,7 +8,8 @@ use godot::register::info::{MethodFlags, PropertyInfo};
 use godot::sys::{GDExtensionMethodInfo, GDExtensionPropertyInfo};
 use luny_script::Prototype;
 
-use crate::script::{name_of, properties};
+use crate::engine::handles::string_name;
+use crate::script::properties;
 
 fn lend<T, Pointee>(value: T) -> *mut Pointee {
     Box::into_raw(Box::new(value)).cast()
@@ -54,7 +55,7 @@ pub(super) fn method(function: &Prototype) -> GDExtensionMethodInfo {
     let (default_arguments, default_argument_count) =
         lend_all(function.parameters[function.required..].iter().map(|_| Variant::nil()));
     GDExtensionMethodInfo {
-        name: lend(name_of(&function.name)),
+        name: lend(string_name(&function.name)),
         return_value: property(properties::untyped("")),
         flags: MethodFlags::NORMAL.ord() as u32,
         id: 0,

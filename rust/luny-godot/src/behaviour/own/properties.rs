@@ -7,12 +7,12 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use super::Instance;
 use crate::behaviour::overrides::{is_freed, variable_of};
 use crate::behaviour::settings::when_attached;
+use crate::engine::handles::string_name;
 use crate::engine::project::class_has_member;
 use crate::engine::signatures::field;
 use crate::engine::values::{from_variant, to_read_only_variant, to_variant};
 use crate::engine::{handles, raw};
 use crate::runtime::Runtime;
-use crate::script::name_of;
 use crate::script::properties::{self, Setting};
 
 impl Instance {
@@ -28,7 +28,7 @@ impl Instance {
             let own = members
                 .variables
                 .get(variable)
-                .or_else(|| members.variables.get(&name_of(&format!("vars/{variable}"))));
+                .or_else(|| members.variables.get(&string_name(&format!("vars/{variable}"))));
             let first = own?.first.to_value();
             Some(if is_editor_hint() { to_variant(&first) } else { to_read_only_variant(&first) })
         })
@@ -79,7 +79,7 @@ impl Instance {
                 Ok(to_read_only_variant(&behaviour.variable(&variable.name)))
             };
             let value = self.id().and_then(|_| self.reach(property, read));
-            let value = value.or_else(|| self.first_value(&name_of(&variable.name)));
+            let value = value.or_else(|| self.first_value(&string_name(&variable.name)));
             return value.map(|value| variable.shown(value));
         }
         if members.signals.contains(property) {
@@ -106,7 +106,7 @@ impl Instance {
                 // An untouched export follows the script.
                 let is_first = || value.is_nil() || from_variant(value) == variable.first.to_value();
                 let is_reverted = is_editor_hint() && is_first();
-                self.replace_override(&name_of(&variable.name), (!is_reverted).then(|| value.clone()));
+                self.replace_override(&string_name(&variable.name), (!is_reverted).then(|| value.clone()));
             }
             return true;
         }
@@ -161,7 +161,7 @@ impl Instance {
     /// A name that the class has stays the class's.
     fn property_of(&self, variable: &StringName) -> StringName {
         if class_has_member(&self.members().class, variable) {
-            return name_of(&format!("vars/{variable}"));
+            return string_name(&format!("vars/{variable}"));
         }
         variable.clone()
     }

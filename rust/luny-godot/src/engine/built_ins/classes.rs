@@ -9,10 +9,10 @@ use luny_core::engine::{EngineFunction, EngineResult};
 use super::{printing, refuse, with_engine};
 use crate::engine::signatures::{Signature, field, is_static};
 use crate::engine::values::from_variant;
-use crate::engine::{GodotEngine, api, handles, raw};
+use crate::engine::{GodotEngine, api, handles, project, raw};
 
 pub(super) fn function(class: &str, member: &str) -> EngineResult<EngineFunction> {
-    let name = StringName::from(&handles::string(class));
+    let name = handles::string_name(class);
     match member {
         _ if !ClassDb::singleton().class_exists(&name) => {
             Ok(script_function(class.to_owned(), member.to_owned()))
@@ -45,8 +45,10 @@ fn find(methods: Array<VarDictionary>, name: &str) -> Option<VarDictionary> {
 
 fn static_method(class: StringName, member: &str) -> EngineResult<EngineFunction> {
     let (classes, title) = (ClassDb::singleton(), format!("{class}.{member}"));
-    let method = StringName::from(&handles::string(member));
-    let signature = match api::inherited_method(&api::ancestry(&class.to_string()), member) {
+    let method = handles::string_name(member);
+    let in_table = api::inherited_method(&api::ancestry(&class.to_string()), member)
+        .filter(|info| !project::has_more_parameters(&class, &method, info.parameters.len()));
+    let signature = match in_table {
         Some(info) => info.is_static.then(|| Signature::of_method(&info)),
         None => find(classes.class_get_method_list(&class), member)
             .filter(is_static)
@@ -72,7 +74,7 @@ fn static_method(class: StringName, member: &str) -> EngineResult<EngineFunction
 
 /// The script is loaded at the first call, because loading it runs its static initializers.
 fn script_function(class: String, member: String) -> EngineFunction {
-    let (known, method) = (OnceCell::new(), StringName::from(&handles::string(&member)));
+    let (known, method) = (OnceCell::new(), handles::string_name(&member));
     let title = format!("{class}.{member}");
     with_engine(move |engine: &GodotEngine, given| {
         let script = engine.script_of_class(&class)?;

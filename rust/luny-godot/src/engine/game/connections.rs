@@ -54,8 +54,7 @@ impl Link {
         let own: Callable = entry.get_or_nil("callable").try_to().ok()?;
         // Asking a custom callable for its method is an error, but its text ends in that name.
         let text = own.to_variant().stringify().to_string();
-        let method =
-            StringName::from(&handles::string(text.rsplit("::").next().filter(|it| !it.is_empty())?));
+        let method = handles::string_name(text.rsplit("::").next().filter(|it| !it.is_empty())?);
         let signal: Signal = entry.get_or_nil("signal").try_to().ok()?;
         let is_function =
             [false, true].into_iter().find(|it| signal.is_connected(&callable(target, &method, *it)))?;

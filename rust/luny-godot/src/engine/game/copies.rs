@@ -6,26 +6,22 @@ use rustc_hash::FxHashMap;
 
 use super::properties::own_copy;
 use super::templates::{Part, Source};
-use crate::engine::handles;
-
-fn name(text: &str) -> StringName {
-    StringName::from(&handles::string(text))
-}
+use crate::engine::handles::string_name;
 
 fn make(part: &Part) -> Option<Gd<Node>> {
-    let (classes, class) = (ClassDb::singleton(), name(&part.class));
+    let (classes, class) = (ClassDb::singleton(), string_name(&part.class));
     let mut node: Gd<Node> =
         classes.can_instantiate(&class).then(|| classes.instantiate(&class))?.try_to().ok()?;
     node.set_name(&part.name);
     node.set_scene_file_path(&part.scene);
     for key in &part.order {
-        let (key, value) = (name(key), &part.properties[key]);
+        let (key, value) = (string_name(key), &part.properties[key]);
         // A scene gives a node as a path, and the save has the node itself.
         if value.get_type() != VariantType::NODE_PATH || node.get(&key).get_type() == VariantType::NODE_PATH {
             node.set(&key, &own_copy(value));
         }
     }
-    part.groups.iter().for_each(|group| node.add_to_group(&name(group)));
+    part.groups.iter().for_each(|group| node.add_to_group(&string_name(group)));
     Some(node)
 }
 

@@ -21,7 +21,7 @@ pub(super) fn groups(node: &Gd<Node>) -> Vec<String> {
 
 pub(super) fn restore_groups(subject: &Subject, wanted: &[String]) {
     let (mut node, now) = (subject.node.clone(), groups(&subject.node));
-    let name = |group: &String| StringName::from(&handles::string(group));
+    let name = |group: &String| handles::string_name(group);
     now.iter().filter(|group| !wanted.contains(group)).for_each(|group| node.remove_from_group(&name(group)));
     for group in
         wanted.iter().filter(|group| !group.is_empty() && is_own_group(group) && !now.contains(group))

@@ -53,13 +53,7 @@ pub(super) struct Property {
 
 impl Property {
     pub fn named(key: String, kind: VariantType) -> Self {
-        Self {
-            name: StringName::from(&handles::string(&key)),
-            key,
-            kind,
-            reader: Reader::Name,
-            default: None,
-        }
+        Self { name: handles::string_name(&key), key, kind, reader: Reader::Name, default: None }
     }
 }
 

@@ -110,7 +110,7 @@ impl Origins {
         let mut known = self.known.borrow_mut();
         let mut place = known.root(handles::string(scene));
         for name in part.split('/').filter(|name| !name.is_empty()) {
-            place = known.child(place, StringName::from(&handles::string(name)));
+            place = known.child(place, handles::string_name(name));
         }
         known.insert(node, Origin { place, root });
     }

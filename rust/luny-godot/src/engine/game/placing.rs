@@ -102,7 +102,7 @@ impl Builder {
     /// Without a name it gets one that Godot makes up, which Godot does only if its own is taken.
     fn add(&mut self, mut parent: Gd<Node>, mut node: Gd<Node>, saved: &SavedNode) {
         if !saved.name.is_empty() {
-            node.set_name(&StringName::from(&handles::string(&saved.name)));
+            node.set_name(&handles::string_name(&saved.name));
         } else if saved.of.is_none()
             && !node.get_name().is_empty()
             && !parent.has_node(&NodePath::from(&GString::from(&node.get_name())))

@@ -322,7 +322,7 @@ impl Properties {
 fn assign(subject: &Subject, property: &Property, value: &Variant) {
     match property.key.strip_prefix("metadata/") {
         // Only this way does null remove it.
-        Some(name) => subject.node.clone().set_meta(&StringName::from(&handles::string(name)), value),
+        Some(name) => subject.node.clone().set_meta(&handles::string_name(name), value),
         None => subject.node.clone().set(&property.name, value),
     }
 }

@@ -26,7 +26,7 @@ pub(super) enum Class {
 }
 
 pub(super) fn class(name: &str) -> Class {
-    let (classes, name) = (ClassDb::singleton(), StringName::from(&handles::string(name)));
+    let (classes, name) = (ClassDb::singleton(), handles::string_name(name));
     if !classes.class_exists(&name) {
         return Class::Unknown;
     }

@@ -125,7 +125,7 @@ impl Builder {
         for ((node, saved), source) in self.nodes.iter().zip(&self.plan.saved.nodes).zip(&self.plan.sources) {
             let Some(mut node) = node.and_then(raw::node) else { continue };
             let name = match source.as_ref().filter(|_| saved.of.is_some()) {
-                _ if !saved.name.is_empty() => Some(StringName::from(&handles::string(&saved.name))),
+                _ if !saved.name.is_empty() => Some(handles::string_name(&saved.name)),
                 source => source.map(|source| source.get().name.clone()),
             };
             name.filter(|name| *name != node.get_name()).inspect(|name| node.set_name(name));

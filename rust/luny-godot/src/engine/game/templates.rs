@@ -122,8 +122,7 @@ impl Template {
             part.groups.sort_unstable();
             part.groups.dedup();
             part.note_transform();
-            part.group_names =
-                part.groups.iter().map(|group| StringName::from(&handles::string(group))).collect();
+            part.group_names = part.groups.iter().map(|group| handles::string_name(group)).collect();
         }
         (scene.can_instantiate() && !template.parts.is_empty()).then_some(template)
     }
@@ -178,7 +177,7 @@ impl Template {
             return;
         }
         parent.inspect(|parent| self.parts[*parent].children.push(index));
-        let (step, name) = (NodePath::from(&handles::string(name)), StringName::from(&handles::string(name)));
+        let (step, name) = (NodePath::from(&handles::string(name)), handles::string_name(name));
         self.by_path.insert(path.clone(), index);
         self.parts.push(Part { path, name, step, parent, class, ..Part::default() });
     }
