@@ -3,6 +3,7 @@
 mod bench;
 mod binding;
 mod blocks;
+mod calls;
 mod chaos;
 mod check;
 mod cli;
