@@ -6,11 +6,12 @@ use std::sync::Arc;
 use luny_core::engine::Lifecycle;
 use luny_core::{ObjectId, Text, Value};
 use luny_script::{
-    Access, Action, Actions, Declaration, Expr, Linker, Optional, Role, Run, Steps, Trigger, blocks, kinds,
-    namespace,
+    Access, Action, Actions, Declaration, Effects, Expr, Linker, Optional, Role, Steps, Trigger, blocks,
+    kinds, namespace,
 };
 
 use crate::On;
+use crate::heard::Heard;
 
 namespace! {
     "Events":
@@ -74,10 +75,6 @@ fn on_change(linker: &mut Linker, watched: &Expr, steps: Steps) {
     linker.postpone(|linker| linker.on(Trigger::Lifecycle(Lifecycle::LateUpdate), compare));
 }
 
-fn argument(run: &Run, index: f64) -> Option<Value> {
-    run.scope().arguments.get(index as usize).filter(|_| index >= 0.0).cloned()
-}
-
 blocks! {
     "Events":
     impl OnEventBlocks for On {
@@ -118,12 +115,18 @@ blocks! {
     impl EventBlocks for Event {
         /// The value of the event, or the first argument of the signal, that is being handled.
         "Value" fn value(&self) -> Expr {
-            Expr::query([], |run, ()| Ok(argument(run, 0.0)))
+            Expr::native(Effects::Reads, [], |linker| {
+                let heard = Heard::link(linker);
+                move |run, ()| Ok(heard.argument(run, 0))
+            })
         }
 
         /// An argument of the signal that is being handled, counted from 0.
         "Arg" fn arg(&self, index: Expr) -> Expr {
-            Expr::query([index], |run, index: f64| Ok(argument(run, index)))
+            Expr::native(Effects::Reads, [index], |linker| {
+                let heard = Heard::link(linker);
+                move |run, index: f64| Ok(heard.argument(run, index as usize).filter(|_| index >= 0.0))
+            })
         }
 
         /// Raises `On.Event` in every active behaviour, this one included.

@@ -11,6 +11,7 @@ mod duration;
 mod events;
 mod flow;
 mod groups;
+mod heard;
 mod input;
 mod lifecycle;
 mod lists;

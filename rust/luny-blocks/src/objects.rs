@@ -12,6 +12,7 @@ use luny_script::{
 
 use luny_script::Search::{Descendant, Path};
 
+use crate::heard::Heard;
 use crate::spot::{self, Spot};
 
 /// A search for the name that was meant looks at this many nodes.
@@ -28,7 +29,13 @@ blocks! {
     /// The node that this behaviour is attached to.
     "Self" fn host() -> Expr { Expr::host() }
     /// The object that the host collided with, or the sender of the event being handled.
-    "Other" fn other() -> Expr { Expr::native(Effects::Reads, [], |_| |run, ()| Ok(run.scope().other)).with_origin(Origin::any_node()) }
+    "Other" fn other() -> Expr {
+        let other = Expr::native(Effects::Reads, [], |linker| {
+            let heard = Heard::link(linker);
+            move |run, ()| Ok(heard.other(run))
+        });
+        other.with_origin(Origin::any_node())
+    }
 }
 
 blocks! {

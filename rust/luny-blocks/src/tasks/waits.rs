@@ -12,6 +12,7 @@ use luny_script::{
 
 use super::TaskAmount;
 use crate::duration::{Amount, Duration, Length};
+use crate::heard::Keeper;
 
 namespace! {
     "Tasks":
@@ -61,18 +62,25 @@ impl Job for Until {
 }
 
 /// Where a wait for something from outside has come to.
-#[derive(Clone, Copy)]
-struct Latch(Field);
+#[derive(Clone)]
+struct Latch(Field, Keeper);
 
 impl Latch {
     const WAITING: f64 = 1.0;
     const HEARD: f64 = 2.0;
 
     fn new(linker: &mut Linker) -> Self {
-        Self(linker.choice("waiting", 3))
+        Self(linker.choice("waiting", 3), Keeper::link(linker))
     }
 
-    fn hear(self, run: &Run) {
+    fn hear(&self, run: &Run) {
+        if self.0.get(run) == Self::WAITING {
+            self.1.keep(run);
+            self.release(run);
+        }
+    }
+
+    fn release(&self, run: &Run) {
         if self.0.get(run) == Self::WAITING {
             self.0.set(run, Self::HEARD);
             Routine::wake(run);
@@ -84,11 +92,15 @@ impl Job for Latch {
     fn tick(&self, run: &Run) -> Outcome<Status> {
         let is_heard = self.0.get(run) == Self::HEARD;
         self.0.set(run, if is_heard { 0.0 } else { Self::WAITING });
+        if is_heard {
+            self.1.hand_on(run);
+        }
         Ok(if is_heard { Status::Success } else { Status::Running })
     }
 
     fn abort(&self, run: &Run) {
         self.0.set(run, 0.0);
+        self.1.forget(run);
     }
 }
 
@@ -101,11 +113,12 @@ struct ForEvent {
 impl ForEvent {
     fn link(linker: &mut Linker, event: &Expr) -> Self {
         let (latch, early) = (Latch::new(linker), linker.choice("early", 2));
+        let own = latch.clone();
         let hear = linker.steps_of(move |run| {
-            if run.is_starting() && !latch.0.is_set(run) {
-                early.set(run, 1.0);
+            if run.is_starting() && !own.0.is_set(run) && !early.replace(run, true) {
+                own.1.keep(run);
             }
-            latch.hear(run);
+            own.hear(run);
             Ok(())
         });
         linker.on_event(event, hear);
@@ -124,7 +137,7 @@ impl Job for ForEvent {
         // Succeeding only in the next tick keeps one event from ending two waits in a row.
         if self.early.is_set(run) {
             self.early.set(run, 0.0);
-            self.latch.hear(run);
+            self.latch.release(run);
         }
         Ok(status)
     }
@@ -242,8 +255,9 @@ blocks! {
             Task::linked("Wait.Signal", move |linker| {
                 linker.uses(Role::Member(Access::Signal, source.origin()), &signal);
                 let (latch, callback) = (Latch::new(linker), linker.callback());
+                let own = latch.clone();
                 let hear = linker.steps_of(move |run| {
-                    latch.hear(run);
+                    own.hear(run);
                     Ok(())
                 });
                 linker.on_callback(callback, hear);

@@ -24,7 +24,12 @@ impl Linker<'_> {
     /// # Panics
     /// Outside [`Task::linked`] and [`Task::lowered`].
     pub fn task_owner(&self) -> Routine {
-        self.routines.owner.expect("only a task has an owner").0
+        self.enclosing_task_owner().expect("only a task has an owner")
+    }
+
+    /// The same for any block, which has none outside a task.
+    pub fn enclosing_task_owner(&self) -> Option<Routine> {
+        self.routines.owner.map(|(routine, _)| routine)
     }
 
     /// Links the root of a tree of tasks that `routine` ticks, into the current part.
