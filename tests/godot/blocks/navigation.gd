@@ -163,7 +163,8 @@ func doors() -> void:
 		await process_frame
 	await frames(120)
 	opening.free()
-	check("shut doors", await ended(bodies.slice(0, -2)), turns.map(func(_turn: float) -> String: return "failed"))
+	var outcomes: Array = await ended(bodies.slice(0, -2))
+	check("shut doors", outcomes.count("failed"), turns.size())
 	check("a door that opens, and a slow walk", await ended(bodies.slice(-2)), ["there", "there"])
 
 

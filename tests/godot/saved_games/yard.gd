@@ -11,14 +11,15 @@ func _add(node: Node, name: String, path: String = "") -> Node:
 
 
 func _give_scripts() -> void:
-	_add(load("res://knight.luny").new(), "Knight").hp = 40
+	var knight: Variant = load("res://knight.luny")
+	_add(knight.new(), "Knight").hp = 40
 	_add(Node.new(), "Bank", "res://purse.gd").coins = 12
 	var squire: Node = _add(Node2D.new(), "Squire")
 	var mind: LunyBehaviour = LunyBehaviour.new()
-	mind.luny_script = load("res://knight.luny")
+	mind.luny_script = knight
 	squire.add_child(mind)
 	current_scene.get_node("Mute").set_script(null)
-	current_scene.get_node("Swapped").set_script(load("res://knight.luny"))
+	current_scene.get_node("Swapped").set_script(knight)
 	current_scene.get_node("Mind").luny_script = null
 	root.get_node("Keeper/Badge").set_script(load("res://bell.gd"))
 
