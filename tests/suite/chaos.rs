@@ -8,8 +8,8 @@ use luny_tests::Project;
 use crate::games::numbers;
 
 /// The ends of the messages about what the driver does that no saved game covers.
-const LIMITS_OF_SAVES: [&str; 2] =
-    ["no longer has in that shape", "since its scene was changed in the same frame"];
+const LIMITS_OF_SAVES: [&str; 3] =
+    ["no longer has in that shape", "from outside the tree", "since its scene was changed in the same frame"];
 
 #[test]
 fn every_life_obeys_the_lifecycle_and_godot_reports_nothing() {

@@ -81,3 +81,13 @@ fn resources_that_were_made_or_changed_keep_their_values() {
     // An unchanged copy is not saved, so it follows its scene.
     assert!(!fs::read_to_string(format!("{}/plain.json", first.lines()[0])).unwrap().contains("resources"));
 }
+
+#[test]
+fn an_on_ready_that_was_still_to_come_comes_after_a_load() {
+    let project = Project::fixture("saved_games");
+    let steps = "-s late.gd -- enter=title add_both keep wait=2 bring_back wait=2 enable wait=2";
+    let run = project.godot(&Vec::from_iter(steps.split(' '))).run();
+    let (before, after) =
+        (["handler", "Restored is ready"], ["Restored is ready", "enabling", "Shy is ready"]);
+    assert_eq!(run.lines(), [&before[..], &["OK", "loaded at tick 0"], &after].concat());
+}

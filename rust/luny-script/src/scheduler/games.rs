@@ -172,6 +172,12 @@ impl Game {
         self.schedule.join(instance);
         self.derive(instance);
         instance.set(Flags::ANNOUNCED | Flags::HOOK_ANNOUNCED, instance.has(Flags::ACTIVE));
+        // The hook follows the next Enabled, or else comes with its arrival, in which no handler runs.
+        instance.set(Flags::OWES_READY_HOOK, saved.owes_ready && !instance.has(Flags::ACTIVE));
+        if saved.owes_ready && instance.has(Flags::ACTIVE) {
+            instance.set(Flags::READY, false);
+            self.derive(instance);
+        }
         // Another script may listen to these before this one has connected.
         for signal in &instance.program.source.outline.signals {
             instance

@@ -7,12 +7,6 @@ use luny_ir::Site;
 
 use crate::state::{Activity, Flags, Game, GameEvent, Group, Instance, Notice, Run, Steps};
 
-impl Instance {
-    pub(super) fn has_hook(&self, event: Lifecycle) -> bool {
-        self.hooks.get() & 1 << event as u8 != 0
-    }
-}
-
 impl Game {
     fn call_hook(&self, instance: &Instance, event: Lifecycle) {
         if instance.has_hook(event) && !instance.has(Flags::RELEASED) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::BitOr;
 use std::rc::{Rc, Weak};
 
-use luny_core::engine::{Connection, HostId};
+use luny_core::engine::{Connection, HostId, Lifecycle};
 use luny_core::input::Beat;
 use luny_core::{ObjectId, Text, Value};
 use luny_ir::Status;
@@ -147,6 +147,17 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
+    pub fn has_hook(&self, event: Lifecycle) -> bool {
+        self.hooks.get() & 1 << event as u8 != 0
+    }
+
+    /// Its Ready handler has disabled it, or a state was loaded into it before its first frame.
+    pub fn owes_ready_hook(&self) -> bool {
+        let is_owed =
+            self.has(Flags::OWES_READY_HOOK) || self.has(Flags::RESTORED) && !self.has(Flags::READY);
+        is_owed && self.has_hook(Lifecycle::Ready)
+    }
+
     pub fn blank(program: Rc<Program>) -> Self {
         Self {
             flags: Cell::new(0),

@@ -102,6 +102,9 @@ pub(crate) struct SavedBehaviour {
     /// Whether it has yet to get Ready.
     #[serde(skip_serializing_if = "is_default")]
     pub unready: bool,
+    /// Whether its script is past Ready, and the engine-side script has yet to hear of that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owes_ready: bool,
     /// Whether its routines have yet to have their first Update.
     #[serde(skip_serializing_if = "is_default")]
     pub starting: bool,

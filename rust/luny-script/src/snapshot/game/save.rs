@@ -131,6 +131,7 @@ impl Writer<'_> {
             script: Count(ranks.partition_point(|rank| Some(*rank) < program.rank.get()) as u32),
             arriving: !instance.has(Flags::ADMITTED),
             unready: !instance.has(Flags::READY | Flags::RESTORED),
+            owes_ready: instance.owes_ready_hook(),
             starting: instance.has(Flags::STARTING) && !program.handlers.started.is_empty(),
             variables: self.values(own, &mut unsaved, describe),
             extras: self.values(extras, &mut unsaved, describe),

@@ -1,0 +1,5 @@
+extends LunyBehaviour
+
+
+func _on_ready() -> void:
+	print(name, " is ready")
