@@ -27,7 +27,6 @@ mod debug;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;
-#[cfg(feature = "entry")]
 mod entry;
 mod json;
 mod language;
@@ -46,6 +45,8 @@ mod survey;
 pub use behaviour::LunyBehaviour;
 #[doc(hidden)]
 pub use behaviour::classes::NodeClass;
+#[doc(hidden)]
+pub use engine::interface::adapt as adapt_interface;
 pub use script::LunyScript;
 pub use stages::{on_stage_deinit, on_stage_init};
 pub use {godot, luny_core, luny_script, tracing};

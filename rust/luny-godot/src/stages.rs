@@ -1,7 +1,4 @@
 //! What happens as Godot loads and unloads the library.
-#![allow(unsafe_code)]
-
-use std::env;
 
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -20,7 +17,6 @@ pub fn on_stage_init(stage: InitStage) {
         crate::debug::register();
     }
     match stage {
-        InitStage::Core => allow_docs_in_exports(),
         InitStage::Scene => {
             logging::install();
             language::register();
@@ -56,16 +52,5 @@ pub fn on_stage_deinit(stage: InitStage) {
             language::unregister();
         }
         _ => {}
-    }
-}
-
-/// One library serves the editor and exported games, so the help pages in it are no mistake to warn about.
-/// gdext offers only this variable to say so.
-fn allow_docs_in_exports() {
-    const SUPPRESSED: &str = "GDRUST_SUPPRESSED_WARNINGS";
-    if !godot::classes::Os::singleton().has_feature("editor") {
-        let others = env::var(SUPPRESSED).unwrap_or_default();
-        // SAFETY: no game code runs yet, and Godot's own threads are waiting for their first work.
-        unsafe { env::set_var(SUPPRESSED, format!("RegisterDocsInExport,{others}")) };
     }
 }

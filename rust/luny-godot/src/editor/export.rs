@@ -53,6 +53,11 @@ impl IEditorExportPlugin for LunyExportChecker {
     fn export_end(&mut self) {
         let exported = std::mem::take(&mut self.exported);
         let Some(mut platform) = self.base().get_export_platform() else { return };
+        // Godot writes such a game without a word, and none of its scripts would run.
+        if self.base().get_option("variant/extensions_support") == false.to_variant() {
+            let advice = "turn on Variant > Extensions Support in this preset, or the game cannot load Luny";
+            platform.add_message(ExportMessageType::ERROR, "Luny", advice);
+        }
         let files = ProjectFiles::default();
         let holders = exported.iter().filter(|path| has_extension(path, HOLDERS));
         // A mistake in an import is found in each of its importers.

@@ -15,6 +15,7 @@ use godot::sys::{self, GodotFfi, interface_fn};
 use luny_core::ObjectId;
 
 use super::api::{self, MethodInfo};
+use super::interface::{self, PointerCall, STAND_IN};
 use super::raw::{self, ObjectPointer};
 
 /// One of Godot's own classes.
@@ -42,12 +43,7 @@ impl Class {
 #[derive(Clone, Copy)]
 pub(super) struct Bind {
     bind: sys::GDExtensionMethodBindPtr,
-    call: unsafe extern "C" fn(
-        sys::GDExtensionMethodBindPtr,
-        sys::GDExtensionObjectPtr,
-        *const sys::GDExtensionConstTypePtr,
-        sys::GDExtensionTypePtr,
-    ),
+    call: PointerCall,
 }
 
 impl Bind {
@@ -61,7 +57,11 @@ impl Bind {
         let bind = unsafe {
             interface_fn!(classdb_get_method_bind)(class.string_sys(), name.string_sys(), method.hash)
         };
-        (!bind.is_null()).then(|| Self { bind, call: interface_fn!(object_method_bind_ptrcall) })
+        (!bind.is_null() && bind != STAND_IN).then(|| Self::new(bind))
+    }
+
+    fn new(bind: sys::GDExtensionMethodBindPtr) -> Self {
+        Self { bind, call: interface::caller_of(bind) }
     }
 
     /// # Safety
@@ -230,13 +230,14 @@ pub(crate) struct Method<P, R = ()> {
 
 impl<P: Parameters, R: Passed> Method<P, R> {
     /// The method that `class` itself declares. `P` includes the parameters that have defaults.
+    /// If this build of Godot lacks it, a call is an error message with an empty result.
     ///
     /// # Panics
-    /// If there is no such method, or it has another signature.
+    /// If the class table has no such method, or gives it another signature.
     pub fn of(class: &str, name: &str) -> Self {
         let method = api::method(class, name).filter(|method| P::fit(method) && R::fits(method.result, true));
-        let bind = method.as_ref().and_then(Bind::of);
-        let bind = bind.unwrap_or_else(|| panic!("this Godot has no {class}.{name} with that signature"));
+        let method = method.unwrap_or_else(|| panic!("Godot has no {class}.{name} with that signature"));
+        let bind = Bind::of(&method).unwrap_or_else(|| Bind::new(STAND_IN));
         Self { bind, class: Class::of(class), signature: PhantomData }
     }
 

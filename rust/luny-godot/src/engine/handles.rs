@@ -119,3 +119,14 @@ pub(crate) fn vector2(vector: Vec2) -> Vector2 {
 pub(crate) fn vector3(vector: Vec3) -> Vector3 {
     Vector3::new(vector.x, vector.y, vector.z)
 }
+
+/// A callable that Godot may call or free on any thread.
+pub(crate) fn callable(
+    name: &'static str,
+    call: impl FnMut(&[&Variant]) + Send + Sync + 'static,
+) -> Callable {
+    #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+    return Callable::from_fn(name, call);
+    #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
+    Callable::from_sync_fn(name, call)
+}

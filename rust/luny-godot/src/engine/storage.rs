@@ -1,46 +1,23 @@
-//! Save slots, as files in `user://saves`, and Godot's values in saves.
+//! Save slots, and Godot's values in saves.
 
-use std::fs;
-use std::io::{self, Write as _};
-use std::path::PathBuf;
+use std::io;
 
-use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use luny_core::engine::{EngineError, EngineResult, Scenes, Storage, Stored, Tree};
 use luny_core::{Foreign, ObjectId, Value};
-use tempfile::NamedTempFile;
 
 use super::game::{Load, Write};
+use super::slots::{self, FOLDER};
 use super::values::{EngineValue, from_variant};
 use super::{GodotEngine, handles, resources};
 
-const FOLDER: &str = "user://saves";
-
-fn folder() -> PathBuf {
-    ProjectSettings::singleton().globalize_path(FOLDER).to_string().into()
-}
-
-fn file(slot: &str) -> PathBuf {
-    folder().join(format!("{slot}.json"))
-}
-
-/// The text is on the disk before the rename, so a power cut cannot leave an empty slot either.
-fn replace(slot: &str, text: &str) -> io::Result<()> {
-    fs::create_dir_all(folder())?;
-    let mut draft = NamedTempFile::new_in(folder())?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(file(slot))?;
-    Ok(())
-}
-
 impl Storage for GodotEngine {
     fn slot_exists(&self, slot: &str) -> bool {
-        file(slot).is_file()
+        slots::exists(slot)
     }
 
     fn read_slot(&self, slot: &str) -> EngineResult<Option<String>> {
-        match fs::read_to_string(file(slot)) {
+        match slots::read(slot) {
             Ok(text) => Ok(Some(text)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(EngineError::new(format!("cannot read {FOLDER}/{slot}.json: {error}"))),
@@ -48,7 +25,7 @@ impl Storage for GodotEngine {
     }
 
     fn write_slot(&self, slot: &str, text: &str) -> EngineResult {
-        replace(slot, text)
+        slots::write(slot, text)
             .map_err(|error| EngineError::new(format!("cannot write {FOLDER}/{slot}.json: {error}")))
     }
 
@@ -68,7 +45,7 @@ impl Storage for GodotEngine {
     }
 
     fn delete_slot(&self, slot: &str) -> EngineResult {
-        match fs::remove_file(file(slot)) {
+        match slots::delete(slot) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 Err(EngineError::new(format!("cannot delete {FOLDER}/{slot}.json: {error}")))
             }
@@ -77,20 +54,15 @@ impl Storage for GodotEngine {
     }
 
     fn set_slot_aside(&self, slot: &str) -> EngineResult<String> {
-        let mut names = (1..=u32::MAX).map(|number| format!("{slot}.json.{number}.bak"));
-        let name = names.find(|name| !folder().join(name).exists()).unwrap_or_default();
-        match fs::rename(file(slot), folder().join(&name)) {
+        let name = slots::backup_name(slot);
+        match slots::rename(slot, &name) {
             Ok(()) => Ok(format!("{FOLDER}/{name}")),
             Err(error) => Err(EngineError::new(format!("it cannot be kept as {FOLDER}/{name}: {error}"))),
         }
     }
 
     fn slot_names(&self) -> Vec<String> {
-        let files =
-            fs::read_dir(folder()).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
-        files
-            .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
-            .collect()
+        slots::names()
     }
 
     fn saved_path(&self, node: ObjectId) -> EngineResult<Option<String>> {

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::Runtime;
 use super::attached::Attached;
-use crate::engine::handles::id_of;
+use crate::engine::handles::{self, id_of};
 use crate::engine::raw;
 
 /// The behaviours that wait for their hosts. An index that has been reused does no harm: each way of waking checks.
@@ -74,11 +74,7 @@ pub(crate) fn arrive(it: &Attached) {
                 runtime.engine.notified(|| wake(&runtime, id));
             }
         };
-        host.connect_flags(
-            "ready",
-            &Callable::from_sync_fn("Luny's Awake", on_ready),
-            ConnectFlags::ONE_SHOT,
-        );
+        host.connect_flags("ready", &handles::callable("Luny's Awake", on_ready), ConnectFlags::ONE_SHOT);
         sleepers.connected.borrow_mut().push(id);
     }
 }

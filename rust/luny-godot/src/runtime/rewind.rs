@@ -41,6 +41,7 @@ impl Moment {
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 pub(crate) enum Wish {
     Show(i64),
     Play,
@@ -83,11 +84,13 @@ impl Rewind {
     }
 
     /// It is granted when the frame has ended.
+    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub fn wish(&mut self, wish: Wish) {
         self.wish = Some(wish);
     }
 
     /// Has [`selected`](Self::selected) follow this living node through the loads.
+    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub fn select(&mut self, node: ObjectId) {
         self.first_of_selected = Some(self.first_id(node));
     }

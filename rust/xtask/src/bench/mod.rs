@@ -128,6 +128,8 @@ fn measure(mut game: Command, row: &Row, rounds: usize) -> Result<Samples<'_>> {
     // A script error can leave the game waiting for ever, so it also ends after enough frames.
     let frames = (row.frames as usize + 10) * (row.sides.len() + 1) * rounds;
     game.args(["--no-header", "--headless", "--fixed-fps", "60", "--quit-after", &frames.to_string(), "--"]);
+    // For the floor's library, which shares the addon's build of gdext.
+    game.env("GDRUST_SUPPRESSED_WARNINGS", "RegisterDocsInExport");
     game.arg(row.workload).args([row.count, row.frames, rounds as u32].map(|number| number.to_string()));
     let output = game.arg("empty").args(row.sides).output().context("cannot start the exported game")?;
     let errors = String::from_utf8_lossy(&output.stderr);

@@ -10,7 +10,7 @@ use luny_script::Behaviour;
 use super::{Instance, Stage};
 use crate::behaviour::hosts;
 use crate::behaviour::settings::{Attachment, program_to_run, when_attached};
-use crate::engine::handles::id_of;
+use crate::engine::handles::{self, id_of};
 use crate::engine::{Carrier, raw};
 use crate::runtime::{Attached, Runtime, awakening, mailbox};
 use crate::script::Members;
@@ -35,7 +35,7 @@ pub(super) fn arrive_after_set_script(node: &mut Gd<Node>) {
         move |_: &[&Variant]| if is_main_thread() { Runtime::with(arrive) } else { mailbox::post(arrive) };
     node.connect_flags(
         "script_changed",
-        &Callable::from_sync_fn("Luny's Awake", on_change),
+        &handles::callable("Luny's Awake", on_change),
         ConnectFlags::ONE_SHOT,
     );
 }

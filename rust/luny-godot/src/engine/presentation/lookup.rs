@@ -54,7 +54,7 @@ impl Watch {
         let changes = Arc::new(AtomicU64::new(0));
         let counted = changes.clone();
         // A node that holds it may be freed on any thread.
-        let listener = Callable::from_sync_fn("Luny's names", move |_| {
+        let listener = handles::callable("Luny's names", move |_| {
             counted.fetch_add(1, Ordering::Relaxed);
         });
         tree.connect("node_renamed", &listener);
