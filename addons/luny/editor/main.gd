@@ -6,6 +6,7 @@ extends Node
 
 const Behaviours := preload("behaviours.gd")
 const Debugger := preload("debugger/plugin.gd")
+const Dialogs := preload("dialogs.gd")
 const Drafts := preload("text/drafts.gd")
 const Fields := preload("text/fields.gd")
 const Highlighter := preload("text/highlighter.gd")
@@ -32,6 +33,7 @@ func _init(plugin: EditorPlugin, service: RefCounted) -> void:
 	plugin.resource_saved.connect(_on_resource_saved)
 	add_child(Behaviours.new())
 	add_child(Fields.new())
+	add_child(Dialogs.new())
 	add_child(Icon.new())
 	add_child(Drafts.new(plugin))
 
