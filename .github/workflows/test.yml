@@ -20,12 +20,12 @@ jobs:
     steps:
       # Snapshots and expected traces are compared byte for byte.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
-          components: clippy, rustfmt
+          components: clippy, rustfmt, rust-src
       - uses: Swatinem/rust-cache@v2
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/luny/*-stable
           key: godot-${{ runner.os }}-${{ hashFiles('rust/xtask/src/godot/mod.rs') }}
@@ -38,6 +38,6 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: dtolnay/rust-toolchain@1.95.0
       - run: cargo xtask console

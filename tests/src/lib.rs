@@ -9,6 +9,7 @@
 //! ```
 //!
 //! The addon is built once for each test process. `LUNY_SKIP_BUILD=1` reuses the last build.
+//! Under `cargo xtask platforms` games run on another platform, with the packaged addon.
 
 mod display;
 mod launch;

@@ -1,13 +1,15 @@
 //! The project that a test works in.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use xtask::devices::{self, Device};
 use xtask::godot::Godot;
 use xtask::sandbox::Sandbox;
 use xtask::workspace::{Profile, root};
 use xtask::{addon, files};
+use zip::ZipArchive;
 
 use crate::{Launch, addon_library};
 
@@ -22,9 +24,15 @@ impl Project {
         Self(Sandbox::new().unwrap())
     }
 
-    /// A project that holds only the addon, with its unoptimised library.
+    /// A project that holds only the addon: with its unoptimised library, or on a device the package under test.
     pub fn empty() -> Self {
-        Self::bare().with_library(&addon_library(Profile::Debug))
+        let project = Self::bare();
+        let Some(zip) = std::env::var_os(devices::PACKAGE) else {
+            return project.with_library(&addon_library(Profile::Debug));
+        };
+        ZipArchive::new(File::open(zip).unwrap()).unwrap().extract(project.path("")).unwrap();
+        addon::register(&project.path("")).unwrap();
+        project
     }
 
     /// A copy of `tests/godot/<name>` with the addon. The folder needs no `project.godot`.
@@ -59,6 +67,11 @@ impl Project {
         self.0.home()
     }
 
+    /// Where a path below `user://`, as a game prints it, is on this machine.
+    pub fn on_host(&self, path: &str) -> PathBuf {
+        Device::current().map_or_else(|| path.into(), |device| device.on_host(&self.0, path))
+    }
+
     /// Writes `res://<file>`.
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Self {
         files::write(&self.path(file), contents).unwrap();
@@ -78,22 +91,36 @@ impl Project {
 
     /// Imports the project. That takes seconds, and only assets and `class_name`s need it.
     pub fn import(&self) -> &Self {
-        self.godot(&["--import"]).run();
+        self.editor(&["--import"]).run();
         self
     }
 
     /// The engine on this project, headless and at a fixed 60 frames a second, with `arguments` last.
     pub fn godot(&self, arguments: &[&str]) -> Launch<'_> {
+        match Device::current() {
+            Some(device) => Launch::new(device.godot(&self.0).unwrap(), arguments),
+            None => self.editor(arguments),
+        }
+    }
+
+    /// Like [`Self::godot`], but always this machine's engine.
+    pub fn editor(&self, arguments: &[&str]) -> Launch<'_> {
         Launch::new(self.0.godot(&GODOT), arguments)
     }
 
-    /// An export for Linux with that profile's template. The lines in `preset` override the preset's own.
-    pub fn export(&self, profile: Profile, preset: &str) -> Launch<'_> {
-        Launch::new(self.0.export(&GODOT, profile, preset).unwrap(), &[])
+    /// An export for Linux with that profile's template, or a release for the device. The lines in `overrides`
+    /// override the preset's own.
+    pub fn export(&self, profile: Profile, overrides: &str) -> Launch<'_> {
+        let command = match Device::current() {
+            Some(device) => self.0.export_with(&GODOT, &device.preset().unwrap(), overrides),
+            None => self.0.export(&GODOT, profile, overrides),
+        };
+        Launch::new(command.unwrap(), &[])
     }
 
     /// The game that [`Self::export`] made. It always starts its main scene.
     pub fn game(&self, profile: Profile, arguments: &[&str]) -> Launch<'_> {
-        Launch::new(self.0.command(&self.0.game(profile)), arguments)
+        let on_device = Device::current().map(|device| device.game(&self.0).unwrap());
+        Launch::new(on_device.unwrap_or_else(|| self.0.command(&self.0.game(profile))), arguments)
     }
 }

@@ -25,13 +25,27 @@ export_files=PackedStringArray("res://main.tscn", "res://shell.tscn")"#;
 }
 
 #[test]
+fn a_web_preset_without_extensions_is_an_error() {
+    let project = Project::empty();
+    let complains = |is_supported: bool| {
+        let preset = "[preset.0]\nname=\"Web\"\nplatform=\"Web\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
+            include_filter=\"\"\nexclude_filter=\"\"\n[preset.0.options]\nvariant/extensions_support=";
+        project.write("export_presets.cfg", format!("{preset}{is_supported}\n"));
+        // A pack needs no template. Godot misses the web's library, which this addon lacks.
+        let run = project.editor(&["--export-pack", "Web", "game.pck"]).run_unchecked();
+        run.stderr.contains("Luny: turn on Variant > Extensions Support")
+    };
+    assert_eq!([false, true].map(complains), [true, false]);
+}
+
+#[test]
 fn the_exported_demo_plays_its_seeded_run_as_the_editor_does() {
     let project = Project::demo();
     project.set("application/run/main_scene", "\"res://survivor/autoplay.tscn\"");
     project.export(Profile::Release, "").run();
     // The first waves only: an unoptimised library is slow with the crowds that follow.
     let frames = ["--quit-after", "900"];
-    let in_editor = project.godot(&frames).spawn();
+    let in_editor = project.editor(&frames).spawn();
     let exported = project.game(Profile::Release, &frames).run_unchecked();
     let in_editor = in_editor.wait();
 

@@ -8,6 +8,7 @@ mod chaos;
 mod check;
 mod cli;
 mod collisions;
+mod devices;
 mod editor;
 mod export;
 mod games;

@@ -1,19 +1,38 @@
 //! The zip, as a user installs it.
 
 use std::fs::File;
+use std::path::PathBuf;
 
 use luny_tests::{Profile, Project, addon_library};
 use xtask::platform::Platform;
 use xtask::{addon, package};
 use zip::ZipArchive;
 
+fn write_package(project: &Project) -> PathBuf {
+    let zip = project.home().join("luny.zip");
+    let libraries = [(Platform::host().unwrap(), addon_library(Profile::Debug))];
+    package::write(&zip, &libraries, zip::CompressionMethod::Stored).unwrap();
+    zip
+}
+
+#[test]
+fn the_asset_librarys_installer_puts_the_addon_where_it_loads() {
+    let project = Project::bare().with_files("tests/godot/installing");
+    let zip = write_package(&project);
+    let run =
+        project.godot(&["--editor"]).real_time().time_out(150).env("LUNY_ZIP", zip.to_str().unwrap()).run();
+    assert!(
+        run.stdout.contains("drops the top folder: false")
+            && run.stdout.contains(r#"languages: ["GDScript", "Luny"]"#),
+        "{run}"
+    );
+    assert!(project.path(addon::FOLDER).join(addon::MANIFEST).is_file());
+}
+
 #[test]
 fn the_package_unzips_into_a_new_project_that_runs_and_exports() {
-    let (project, platform) = (Project::bare().with_files("tests/godot/packaged"), Platform::host().unwrap());
-    let zip = project.home().join("luny.zip");
-    package::write(&zip, &[(platform, addon_library(Profile::Debug))], zip::CompressionMethod::Stored)
-        .unwrap();
-    let mut archive = ZipArchive::new(File::open(zip).unwrap()).unwrap();
+    let project = Project::bare().with_files("tests/godot/packaged");
+    let mut archive = ZipArchive::new(File::open(write_package(&project)).unwrap()).unwrap();
     archive.extract(project.path("")).unwrap();
     let read = |file: &str| project.read(&format!("{}/{file}", addon::FOLDER));
 
@@ -22,7 +41,8 @@ fn the_package_unzips_into_a_new_project_that_runs_and_exports() {
     assert_eq!(named.iter().filter(|file| file.contains("/bin/")).count(), 1);
     assert!(named.iter().all(|file| project.path(file).is_file()), "{manifest}");
     assert!(read("LICENSE").contains("MIT") && read("README.md").contains("LunyBehaviour"));
-    assert!(read("THIRD-PARTY-NOTICES.txt").contains("godot-core"));
+    let notices = read("THIRD-PARTY-NOTICES.txt");
+    assert!(notices.contains("godot-core") && notices.contains(read("LICENSE").trim()));
 
     let check = project.godot(&["--script", "addons/luny/cli.gd", "--", "check"]).run();
     assert_eq!(check.lines(), ["Importing the project", "2 scripts, 0 errors, 0 warnings"]);

@@ -30,7 +30,7 @@ pub fn assert_same(expected: &[&str], found: &[&str]) {
 /// A project with a game in the slot `one`, the folder of its slots, and that game.
 fn saved() -> (Project, PathBuf, Json) {
     let project = Project::fixture("saved_games");
-    let folder = PathBuf::from(game(&project, &format!("folder {PLAY} write=one")).run().lines()[0]);
+    let folder = project.on_host(game(&project, &format!("folder {PLAY} write=one")).run().lines()[0]);
     let saved = serde_json::from_slice(&fs::read(folder.join("one.json")).unwrap()).unwrap();
     (project, folder, saved)
 }

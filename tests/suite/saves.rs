@@ -19,7 +19,7 @@ fn game<'a>(project: &'a Project, events: &[&str]) -> Launch<'a> {
 /// The folder `user://saves`, which each system keeps in another place.
 fn saves(project: &Project) -> PathBuf {
     let run = game(project, &["write=first", "folder"]).run();
-    let folder = PathBuf::from(run.lines()[0]);
+    let folder = project.on_host(run.lines()[0]);
     fs::remove_file(folder.join("first.json")).unwrap();
     folder
 }
@@ -167,4 +167,27 @@ fn a_kill_during_a_write_leaves_a_whole_slot() {
         drop(running);
         assert!(whole_slot() >= first + 10.0);
     }
+}
+
+/// On the web, the end is that of the tab.
+#[test]
+fn writes_and_deletions_outlast_a_game_that_never_quits() {
+    let project = Project::fixture("saves");
+    let folder = saves(&project);
+    game(&project, &["write=old"]).run();
+    for (events, slots) in [(["play", "write=new"], 2), (["play", "delete=old"], 1)] {
+        let run = game(&project, &[&events[..], &["vanish"]].concat()).run_unchecked();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), slots, "{run}");
+    }
+    assert_eq!(game(&project, &["read=new"]).run().lines(), [format!("true {SAVED}")]);
+}
+
+/// Only Windows refuses to replace such a file.
+#[test]
+fn a_slot_that_another_program_has_open_for_a_moment_is_written_and_deleted() {
+    let project = Project::fixture("saves");
+    let events = ["write=a", "write=b", "play", "hold=a", "write=a", "hold=b", "delete=b"];
+    game(&project, &events).run();
+    let run = game(&project, &["read=b", "read=a"]).run();
+    assert_eq!(run.lines(), [format!("false {FRESH}"), format!("true {SAVED}")]);
 }

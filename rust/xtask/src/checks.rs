@@ -1,23 +1,23 @@
 //! `cargo xtask test`.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::cache::Cache;
 use crate::godot::Godot;
+use crate::package::cross;
+use crate::platform::Platform;
 use crate::workspace::{cargo, root};
-use crate::{addon, files, shell};
+use crate::{addon, files, shell, toolchain};
 
 const GDTOOLKIT: &str = "4.5.0";
 
 /// A check, which on success says how much it covered.
 type Check = fn() -> Result<String>;
-const CHECKS: [(&str, Check); 4] =
-    [("rustfmt", rustfmt), ("gdlint", gdlint), ("clippy", clippy), ("tests", tests)];
+const CHECKS: [(&str, Check); 5] =
+    [("rustfmt", rustfmt), ("gdlint", gdlint), ("clippy", clippy), ("web", web), ("tests", tests)];
 
 /// Runs every check, also after one has failed, and ends on a summary.
 pub fn run() -> Result<()> {
@@ -52,25 +52,19 @@ fn clippy() -> Result<String> {
     Ok("no warnings".into())
 }
 
+fn web() -> Result<String> {
+    cross::check(Platform::Web)?;
+    Ok("its library type-checks".into())
+}
+
 fn gdlint() -> Result<String> {
     let mut scripts = files::list(root(), &[".git", "target", &format!("godot-project/{}", addon::FOLDER)])?;
     scripts.retain(|file| file.extension().is_some_and(|extension| extension == "gd"));
-    let status = Command::new(install_gdlint()?).current_dir(root()).args(&scripts).status()?;
+    let programs =
+        toolchain::python(&format!("gdtoolkit-{GDTOOLKIT}"), &[&format!("gdtoolkit=={GDTOOLKIT}")])?;
+    let status = Command::new(programs.join("gdlint")).current_dir(root()).args(&scripts).status()?;
     ensure!(status.success(), "see its report above");
     Ok(format!("{} files", scripts.len()))
-}
-
-fn install_gdlint() -> Result<PathBuf> {
-    let (python, programs) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
-    let folder = Cache::of_user()?.entry(&format!("gdtoolkit-{GDTOOLKIT}"), |folder| {
-        eprintln!("Installing gdtoolkit into {}", folder.display());
-        shell::run(Command::new(python).args(["-m", "venv"]).arg(folder))
-            .context("gdlint needs Python 3 with its venv module (on Debian: python3-venv)")?;
-        let install = ["install", "--quiet", "--disable-pip-version-check"];
-        let pip = folder.join(programs).join("pip");
-        shell::run(Command::new(pip).args(install).arg(format!("gdtoolkit=={GDTOOLKIT}")))
-    })?;
-    Ok(folder.join(programs).join("gdlint"))
 }
 
 fn tests() -> Result<String> {

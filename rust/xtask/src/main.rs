@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use xtask::godot::Godot;
 use xtask::workspace::Profile;
-use xtask::{addon, bench, checks, console, demo, package};
+use xtask::{addon, bench, checks, console, demo, devices, package};
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
@@ -16,7 +16,10 @@ Usage: cargo xtask TASK
   bench [FILTER]   Measure Luny against GDScript, in the set `ordinary` or the rows whose names contain FILTER
   bench-debugger [FILTER]
                    Measure those rows, or the set `ordinary`, with and without a debugger attached
-  package [--all]  Write the addon's zip for this machine, or with --all for every platform
+  package [--all [--phones]]
+                   Write the addon's zip for this machine, or for desktops and the web, or also for phones
+  ios              On a Mac, build the library for iOS that --phones takes
+  platforms [NAME] Test the packaged libraries on windows, web, web-threads and arm64, and type-check phones
   console          Build the static library with panic = \"abort\", link it from C and run it in Godot
   godot            Print the engine's path, fetching one if there is none";
 
@@ -35,7 +38,11 @@ fn main() -> Result<()> {
         ["bench-debugger", filter] => bench::debugger::run(filter)?,
         ["package"] => print(package::for_host()?),
         ["package", "--all"] => print(package::for_all()?),
+        ["package", "--all", "--phones"] => print(package::for_all_and_phones()?),
+        ["ios"] => print(package::ios()?),
         ["console"] => print(console::build_and_check()?),
+        ["platforms"] => devices::run(None)?,
+        ["platforms", name] => devices::run(Some(name))?,
         ["godot"] => print(Godot::find()?.path),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a task\n\n{USAGE}", arguments.join(" ")),

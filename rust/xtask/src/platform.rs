@@ -15,11 +15,27 @@ pub enum Platform {
     Windows,
     /// macOS on either processor.
     MacOs,
+    /// The web, without threads.
+    Web,
+    /// The web, with threads.
+    WebThreads,
+    /// Android on arm64.
+    Android,
+    /// iOS on a device.
+    Ios,
 }
 
 impl Platform {
+    /// Those that can be built for without a vendor's SDK.
+    pub const OPEN: [Self; 6] =
+        [Self::LinuxX64, Self::LinuxArm64, Self::Windows, Self::MacOs, Self::Web, Self::WebThreads];
+    /// The others.
+    pub const PHONES: [Self; 2] = [Self::Android, Self::Ios];
+
     /// Every platform.
-    pub const ALL: [Self; 4] = [Self::LinuxX64, Self::LinuxArm64, Self::Windows, Self::MacOs];
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::OPEN.into_iter().chain(Self::PHONES)
+    }
 
     /// The platform of this machine.
     pub fn host() -> Result<Self> {
@@ -32,13 +48,17 @@ impl Platform {
         })
     }
 
-    /// Godot's feature tags for the platform: its key in the manifest.
+    /// Godot's feature tags for the platform. Its key in the manifest also has `single`.
     pub fn tags(self) -> &'static str {
         match self {
             Self::LinuxX64 => "linux.x86_64",
             Self::LinuxArm64 => "linux.arm64",
             Self::Windows => "windows.x86_64",
             Self::MacOs => "macos",
+            Self::Web => "web.wasm32.nothreads",
+            Self::WebThreads => "web.wasm32.threads",
+            Self::Android => "android.arm64",
+            Self::Ios => "ios",
         }
     }
 
@@ -49,15 +69,19 @@ impl Platform {
             Self::LinuxArm64 => &["aarch64-unknown-linux-gnu"],
             Self::Windows => &["x86_64-pc-windows-gnu"],
             Self::MacOs => &["x86_64-apple-darwin", "aarch64-apple-darwin"],
+            Self::Web | Self::WebThreads => &["wasm32-unknown-emscripten"],
+            Self::Android => &["aarch64-linux-android"],
+            Self::Ios => &["aarch64-apple-ios"],
         }
     }
 
     /// The file name that the platform's linkers give a shared library called `stem`.
     pub fn file_name(self, stem: &str) -> String {
         match self {
-            Self::LinuxX64 | Self::LinuxArm64 => format!("lib{stem}.so"),
+            Self::LinuxX64 | Self::LinuxArm64 | Self::Android => format!("lib{stem}.so"),
             Self::Windows => format!("{stem}.dll"),
-            Self::MacOs => format!("lib{stem}.dylib"),
+            Self::MacOs | Self::Ios => format!("lib{stem}.dylib"),
+            Self::Web | Self::WebThreads => format!("{stem}.wasm"),
         }
     }
 

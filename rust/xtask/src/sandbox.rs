@@ -11,6 +11,20 @@ use crate::godot::Godot;
 use crate::workspace::Profile;
 use crate::{addon, files};
 
+/// How a game is exported.
+pub struct Preset {
+    /// The platform, as Godot's Export dialog names it.
+    pub platform: &'static str,
+    /// Whether the export is for debugging.
+    pub profile: Profile,
+    /// The export template.
+    pub template: PathBuf,
+    /// The name of the game's main file.
+    pub file: &'static str,
+    /// Lines for the preset's options.
+    pub options: String,
+}
+
 /// A project with its own `user://` and editor settings, removed when dropped.
 pub struct Sandbox(TempDir);
 
@@ -60,30 +74,43 @@ impl Sandbox {
         self.0.path().join(profile.name()).join("game")
     }
 
-    /// The command that exports the project for Linux. The lines in `preset` override the preset's own.
-    pub fn export(&self, godot: &Godot, profile: Profile, preset: &str) -> Result<Command> {
-        let (name, template) = (profile.name(), godot.template(profile)?);
+    /// The command that exports the project for Linux. The lines in `overrides` override the preset's own.
+    pub fn export(&self, godot: &Godot, profile: Profile, overrides: &str) -> Result<Command> {
         let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" };
+        let (template, options) =
+            (godot.template(profile)?, format!("binary_format/architecture={processor:?}"));
+        self.export_with(
+            godot,
+            &Preset { platform: "Linux", profile, template, file: "game", options },
+            overrides,
+        )
+    }
+
+    /// The command that exports the project with any preset.
+    pub fn export_with(&self, godot: &Godot, preset: &Preset, overrides: &str) -> Result<Command> {
+        let (Preset { platform, profile, template, file, options }, name) = (preset, preset.profile.name());
         let presets = format!(
             r#"[preset.0]
-name="Linux"
-platform="Linux"
+name="{platform}"
+platform="{platform}"
 runnable=true
 export_filter="all_resources"
 include_filter=""
 exclude_filter=""
-{preset}
+{overrides}
 
 [preset.0.options]
 custom_template/{name}={template:?}
-binary_format/architecture="{processor}"
+{options}
 "#
         );
         files::write(&self.project().join("export_presets.cfg"), presets)?;
         fs::create_dir_all(self.0.path().join(name))?;
 
         let mut command = self.godot(godot);
-        command.args(["--headless", &format!("--export-{name}"), "Linux"]).arg(self.game(profile));
+        command
+            .args(["--headless", &format!("--export-{name}"), platform])
+            .arg(self.game(*profile).with_file_name(file));
         Ok(command)
     }
 }

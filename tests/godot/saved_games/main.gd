@@ -157,6 +157,8 @@ func _zoo() -> void:
 	for type: String in ClassDB.get_inheriters_from_class("Node"):
 		var is_core: bool = ClassDB.class_get_api_type(type) == ClassDB.API_CORE
 		var needs_more: bool = type.contains("XR") or type in ["MissingNode", "StatusIndicator", "Bone2D"]
+		# With a renderer, Godot prints an error whenever this one's properties are listed.
+		needs_more = needs_more or type == "ShaderGlobalsOverride" and OS.has_feature("web")
 		if is_core and ClassDB.can_instantiate(type) and not needs_more:
 			var node: Node = ClassDB.instantiate(type)
 			node.name = type

@@ -9,9 +9,12 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::platform::Platform;
+use crate::toolchain::Toolchain;
 use crate::{shell, workspace};
 
 const PREFACE: &str = "\
+Luny is under the MIT licence, whose text is below. Ship this file with a game that uses it.
+
 Luny's libraries contain the Rust standard library (MIT OR Apache-2.0, https://github.com/rust-lang/rust)
 and the crates below, all unmodified. The source code of each is at its address. Cross-built libraries also
 contain parts of LLVM's runtime (Apache-2.0 WITH LLVM-exception, https://llvm.org/LICENSE.txt) and, for
@@ -33,6 +36,11 @@ pub fn generate(platforms: &[Platform]) -> Result<String> {
 
     let mut notices = PREFACE.to_owned();
     let mut users_of_text = BTreeMap::<String, Vec<&str>>::new();
+    users_of_text.insert(own_licence()?, vec!["Luny"]);
+    // On Windows itself the library is linked with Microsoft's runtime.
+    if platforms.contains(&Platform::Windows) && !cfg!(windows) {
+        users_of_text.insert(Toolchain::mingw_licence()?.trim().into(), vec!["mingw-w64"]);
+    }
     for package in linked_crates(&metadata)? {
         let field =
             |key: &str| package[key].as_str().with_context(|| format!("{} has no {key}", package["id"]));
@@ -78,6 +86,10 @@ fn linked_crates(metadata: &Value) -> Result<Vec<&Value>> {
     Ok(packages().filter(is_wanted).collect())
 }
 
+fn own_licence() -> Result<String> {
+    Ok(fs::read_to_string(workspace::root().join("LICENSE"))?.replace("\r\n", "\n").trim().into())
+}
+
 fn items(array: &Value) -> impl Iterator<Item = &Value> {
     array.as_array().into_iter().flatten()
 }
@@ -85,7 +97,7 @@ fn items(array: &Value) -> impl Iterator<Item = &Value> {
 /// The MIT licence in the names of a crate's authors, for one that declares it and comes with no copy.
 fn mit_text(package: &Value) -> Result<Option<String>> {
     let authors: Vec<_> = items(&package["authors"]).filter_map(Value::as_str).collect();
-    let own = fs::read_to_string(workspace::root().join("LICENSE"))?.replace("\r\n", "\n");
+    let own = own_licence()?;
     let terms =
         own.find("Permission is hereby").filter(|_| !authors.is_empty()).map(|start| own[start..].trim());
     Ok(terms.map(|terms| format!("MIT License\n\nCopyright (c) {}\n\n{terms}", authors.join(", "))))

@@ -12,8 +12,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::cache::Cache;
-use crate::shell;
 use crate::workspace::Profile;
+use crate::{apt, shell};
 use official::Release;
 
 const OLDEST: (u32, u32) = (4, 5);
@@ -67,8 +67,8 @@ impl Places {
     }
 
     fn fetch(&self) -> Result<Godot> {
-        Godot::at(&match (self.mirror.as_deref(), debian::codename()) {
-            (None, Some(codename)) => debian::engine(&self.cache, &codename)?,
+        Godot::at(&match (self.mirror.as_deref(), apt::codename()) {
+            (None, Some(_)) => debian::engine(&self.cache)?,
             (mirror, _) => Release::new(FETCHED, mirror).engine(&self.cache)?,
         })
     }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha512};
 use zip::ZipArchive;
 
@@ -38,6 +38,7 @@ impl Release {
             Platform::LinuxX64 | Platform::LinuxArm64 => (name(platform.tags()), name(platform.tags())),
             Platform::Windows => (name("win64.exe"), name("win64.exe")),
             Platform::MacOs => (name("macos.universal"), "Godot.app/Contents/MacOS/Godot".to_owned()),
+            _ => bail!("Godot has no editor to fetch for {}", platform.tags()),
         };
         let folder = cache.entry(&format!("godot-{}", self.tag), |folder| {
             self.unpack(&format!("{archive}.zip"), folder, |archive| Ok(archive.extract(folder)?))

@@ -1,12 +1,12 @@
-//! What a built library is and needs. Most cannot be run here, so they are read.
+//! What a built library is and needs. Not all can be run here, so they are read.
 
 use std::path::Path;
 use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
-use object::Architecture::{self, Aarch64, X86_64};
-use object::read::macho::{FatArch, MachOFatFile32};
-use object::{BinaryFormat, FileKind, ImportFlags, Object, ObjectKind};
+use object::Architecture::{self, Aarch64, Wasm32, X86_64};
+use object::read::macho::{FatArch, MachOFatFile32, MachOFile64};
+use object::{BinaryFormat, FileKind, ImportFlags, Object, ObjectKind, ObjectSection, macho};
 
 use crate::addon::ENTRY_SYMBOL;
 use crate::platform::Platform;
@@ -23,6 +23,7 @@ pub struct Binary {
     has_entry: bool,
     dependencies: Vec<String>,
     glibc: Option<(u32, u32)>,
+    can_be_signed: bool,
 }
 
 impl Binary {
@@ -49,6 +50,10 @@ impl Binary {
             has_entry: false,
             dependencies: Vec::new(),
             glibc: None,
+            can_be_signed: match &file {
+                object::File::MachO64(file) => has_room_for_signature(file)?,
+                _ => true,
+            },
         };
         for export in file.exports()? {
             binary.has_entry |= export?.name().into_name() == Some(entry.as_bytes());
@@ -63,6 +68,19 @@ impl Binary {
         }
         Ok(binary)
     }
+}
+
+/// Signing adds a load command, unless there is one. Without room for it, Godot exports the whole app unsigned.
+fn has_room_for_signature(file: &MachOFile64) -> Result<bool> {
+    for command in file.macho_load_commands()? {
+        if command?.cmd() == macho::LC_CODE_SIGNATURE {
+            return Ok(true);
+        }
+    }
+    let header = file.macho_header();
+    let used = size_of_val(header) + header.sizeofcmds.get(file.endian()) as usize;
+    let needed = used + size_of::<macho::LinkeditDataCommand<object::Endianness>>();
+    Ok(file.sections().filter_map(|section| section.file_range()).all(|(start, _)| start >= needed as u64))
 }
 
 impl fmt::Display for Binary {
@@ -86,9 +104,11 @@ fn glibc_version(symbol_version: &str) -> Option<(u32, u32)> {
 fn format_and_processors(platform: Platform) -> (BinaryFormat, &'static [Architecture]) {
     match platform {
         Platform::LinuxX64 => (BinaryFormat::Elf, &[X86_64]),
-        Platform::LinuxArm64 => (BinaryFormat::Elf, &[Aarch64]),
+        Platform::LinuxArm64 | Platform::Android => (BinaryFormat::Elf, &[Aarch64]),
         Platform::Windows => (BinaryFormat::Pe, &[X86_64]),
         Platform::MacOs => (BinaryFormat::MachO, &[X86_64, Aarch64]),
+        Platform::Ios => (BinaryFormat::MachO, &[Aarch64]),
+        Platform::Web | Platform::WebThreads => (BinaryFormat::Wasm, &[Wasm32]),
     }
 }
 
@@ -100,6 +120,7 @@ pub fn check(platform: Platform, binaries: &[Binary]) -> Result<()> {
         ensure!(processors.contains(&binary.processor), "it is for {:?}", binary.processor);
         ensure!(binary.is_shared, "it is not a shared library");
         ensure!(binary.has_entry, "it does not export {ENTRY_SYMBOL}");
+        ensure!(binary.can_be_signed, "its header has no room for a signature; link it with -headerpad");
     }
     Ok(())
 }
@@ -129,7 +150,9 @@ fn system_libraries(platform: Platform) -> &'static [&'static str] {
         Platform::Windows => {
             &["api-ms-win-", "bcryptprimitives.dll", "kernel32.dll", "ntdll.dll", "userenv.dll", "ws2_32.dll"]
         }
-        Platform::MacOs => &["/usr/lib/"],
+        Platform::MacOs | Platform::Ios => &["/usr/lib/", "/system/library/"],
+        Platform::Android => &["libc.so", "libm.so", "libdl.so", "liblog.so"],
+        Platform::Web | Platform::WebThreads => &["env", "got.", "wasi_snapshot_preview1"],
     }
 }
 
@@ -145,6 +168,7 @@ mod tests {
             has_entry: true,
             dependencies: vec!["libc.so.6".into()],
             glibc: glibc_version("GLIBC_2.3.4"),
+            can_be_signed: true,
         }
     }
 
@@ -170,6 +194,22 @@ mod tests {
         for (platform, binary, reason) in cases {
             assert!(fault(platform, binary).is_some_and(|fault| fault.contains(reason)), "{reason}");
         }
+    }
+
+    /// A Mach-O header with one segment of one section, whose contents start `room` bytes after it.
+    fn mac_library(room: u32) -> Vec<u8> {
+        let mut words = [0; 64];
+        words[..10].copy_from_slice(&[0xfeed_facf, 0x0100_0007, 3, 6, 1, 152, 0, 0, 0x19, 152]);
+        // The count of sections, and the section's size and offset.
+        (words[24], words[36], words[38]) = (1, 4, 184 + room);
+        words.into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+
+    #[test]
+    fn a_mac_library_needs_sixteen_free_bytes_after_its_header() {
+        let [tight, roomy] = [8, 16].map(|room| Binary::parse(&mac_library(room)).unwrap());
+        assert!(roomy.can_be_signed);
+        assert!(fault(Platform::MacOs, Binary { has_entry: true, ..tight }).unwrap().contains("-headerpad"));
     }
 
     #[test]

@@ -1,23 +1,26 @@
 //! `cargo xtask package`: the zip that users install.
 
 mod binary;
-mod cross;
+pub mod cross;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::platform::Platform;
 use crate::workspace::{self, Profile, root};
-use crate::{addon, files};
+use crate::{addon, files, shell};
 use binary::Binary;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The Asset Library takes a zip's only top folder for a wrapper and drops it, so this file stands beside `addons/`.
+const LABEL: &str = "LUNY.txt";
 
 /// Packages a library built for this machine, and returns the zip's path.
 pub fn for_host() -> Result<PathBuf> {
@@ -31,18 +34,53 @@ pub fn for_host() -> Result<PathBuf> {
     Ok(zip)
 }
 
-/// Cross-builds and packages a library for every platform, and returns the zip's path.
+/// Cross-builds and packages a library for every platform that needs no SDK, and returns the zip's path.
 pub fn for_all() -> Result<PathBuf> {
-    let mut libraries = Vec::new();
-    for platform in Platform::ALL {
-        let library = cross::build(platform)?;
-        binary::check_portable(platform, &Binary::read(&library)?)
-            .with_context(|| format!("{} would not load on every machine", library.display()))?;
-        libraries.push((platform, library));
+    cross_built(&Platform::OPEN, Vec::new(), &format!("luny-{VERSION}.zip"))
+}
+
+/// The same, and for Android and iOS. On any system but macOS, [`ios`] must have been run for this commit elsewhere.
+pub fn for_all_and_phones() -> Result<PathBuf> {
+    let ios = if cfg!(target_os = "macos") { ios()? } else { ios_library()? };
+    ensure!(ios.is_file(), "run `cargo xtask ios` on a Mac, and copy what it builds to {}", ios.display());
+    let platforms = [&[Platform::Android][..], &Platform::OPEN].concat();
+    cross_built(&platforms, vec![(Platform::Ios, ios)], &format!("luny-{VERSION}.zip"))
+}
+
+/// Builds the library for iOS, and returns its path.
+pub fn ios() -> Result<PathBuf> {
+    let library = ios_library()?;
+    files::replace(&cross::build(Platform::Ios)?, &library)?;
+    Ok(library)
+}
+
+/// It is built on another machine, so its folder names the commit.
+fn ios_library() -> Result<PathBuf> {
+    let commit = commit()?;
+    ensure!(!commit.ends_with("-dirty"), "commit your changes first: a package holds one commit's libraries");
+    Ok(workspace::target_dir().join("ios").join(commit).join(Platform::Ios.library()))
+}
+
+/// Writes the zip `name` with newly built libraries for `platforms` and the given ones, and returns its path.
+pub fn cross_built(
+    platforms: &[Platform],
+    mut libraries: Vec<(Platform, PathBuf)>,
+    name: &str,
+) -> Result<PathBuf> {
+    let before = commit().ok();
+    for platform in platforms {
+        libraries.push((*platform, cross::build(*platform)?));
     }
-    let zip = workspace::target_dir().join(format!("package/luny-{VERSION}.zip"));
+    ensure!(commit().ok() == before, "the checkout changed while the libraries were built");
+    let zip = workspace::target_dir().join("package").join(name);
     write(&zip, &libraries, CompressionMethod::Deflated)?;
     Ok(zip)
+}
+
+/// The checkout's commit, with `-dirty` after it if files have changed since.
+fn commit() -> Result<String> {
+    let describe = ["describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"];
+    Ok(shell::read(Command::new("git").current_dir(root()).args(describe))?.trim().to_owned())
 }
 
 /// Checks that each library is one Godot could load on its platform, and writes the package to `zip`.
@@ -65,6 +103,9 @@ pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)], compression: Compres
 
     let options = SimpleFileOptions::default().compression_method(compression);
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let origin = commit().map(|commit| format!(", built from commit {commit}")).unwrap_or_default();
+    writer.start_file(LABEL, options)?;
+    writeln!(writer, "Luny {VERSION}{origin}.\nThe addon is {}/. You may delete this file.", addon::FOLDER)?;
     for (file, bytes) in contents {
         writer.start_file(format!("{}/{file}", addon::FOLDER), options)?;
         writer.write_all(&bytes)?;
@@ -74,7 +115,7 @@ pub fn write(zip: &Path, libraries: &[(Platform, PathBuf)], compression: Compres
 
 /// The manifest without the libraries of other platforms.
 fn manifest_for(manifest: &str, platforms: &[Platform]) -> String {
-    let absent = || Platform::ALL.into_iter().filter(|platform| !platforms.contains(platform));
+    let absent = || Platform::all().filter(|platform| !platforms.contains(platform));
     let kept = manifest.lines().filter(|line| !absent().any(|platform| line.contains(&platform.library())));
     kept.flat_map(|line| [line, "\n"]).collect()
 }
@@ -85,11 +126,15 @@ mod tests {
 
     #[test]
     fn the_manifest_names_exactly_the_packaged_libraries() {
-        for platforms in [&Platform::ALL[..], &[Platform::Windows], &[Platform::LinuxX64, Platform::MacOs]] {
+        for platforms in [
+            &Vec::from_iter(Platform::all())[..],
+            &[Platform::Windows],
+            &[Platform::LinuxX64, Platform::MacOs],
+        ] {
             let manifest = manifest_for(&addon::manifest().unwrap(), platforms);
             let named: Vec<_> = manifest.lines().filter(|line| line.contains("/bin/")).collect();
             let line = |platform: &Platform| {
-                format!("{} = \"res://addons/luny/{}\"", platform.tags(), platform.library())
+                format!("{}.single = \"res://addons/luny/{}\"", platform.tags(), platform.library())
             };
             assert_eq!(named, platforms.iter().map(line).collect::<Vec<_>>());
         }
