@@ -128,6 +128,9 @@ func twin_of(trial: Dictionary) -> GDScript:
 	lines += function_of("act", trial.calls) + function_of("rehearse", trial.calls.filter(is_particular))
 	var gdscript := GDScript.new()
 	gdscript.source_code = "\n".join(lines)
+	# Luny makes `free` wait in the other events, so a crash of GDScript's `free` would excuse nothing.
+	if Places.ALL[trial.place][1] not in ["frame", "step"]:
+		gdscript.source_code = gdscript.source_code.replace(".free()", ".queue_free()")
 	if gdscript.reload() != OK:
 		complain("its GDScript does not build")
 	return gdscript
