@@ -29,6 +29,21 @@ pub struct Signature {
     pub is_static: bool,
 }
 
+impl Member {
+    /// A method whose arguments are checked when it is called.
+    pub fn unchecked_method(result: &str, is_static: bool) -> Self {
+        let (parameters, result) = (Vec::new(), result.to_owned());
+        Self::Method(Signature {
+            parameters,
+            required: 0,
+            takes_more: true,
+            result,
+            is_const: false,
+            is_static,
+        })
+    }
+}
+
 /// What a name means with nothing before it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Global {

@@ -8,7 +8,7 @@ use godot::classes::class_db::ApiType;
 use godot::classes::{ClassDb, Engine, ProjectSettings};
 use godot::prelude::*;
 use luny_classes::GodotClasses;
-use luny_core::classes::{ANY, ClassDatabase, Global, Member, Signature};
+use luny_core::classes::{ANY, ClassDatabase, Global, Member};
 
 use crate::engine::handles::{string, string_name};
 use crate::engine::project::{self, ScriptClass};
@@ -38,19 +38,6 @@ fn is_autoload(name: &str) -> bool {
         .starts_with('*')
 }
 
-/// A method whose arguments are checked when it is called.
-fn unchecked_method(result: &str, is_static: bool) -> Member {
-    let (parameters, result) = (Vec::new(), result.to_owned());
-    Member::Method(Signature {
-        parameters,
-        required: 0,
-        takes_more: true,
-        result,
-        is_const: false,
-        is_static,
-    })
-}
-
 /// A member that the table lacks, because it is of an extension or of a later Godot.
 fn registered_member(owner: &str, member: &str) -> Option<Member> {
     let (mut classes, class, name) = (ClassDb::singleton(), string_name(owner), string_name(member));
@@ -58,14 +45,14 @@ fn registered_member(owner: &str, member: &str) -> Option<Member> {
         () if !is_in_games(&class) => return None,
         () if member == "new" => {
             let is_new = !GodotClasses.is_complete(owner) && classes.can_instantiate(&class);
-            return is_new.then(|| unchecked_method(owner, true));
+            return is_new.then(|| Member::unchecked_method(owner, true));
         }
         () if !classes.class_get_property_getter(&class, &name).is_empty() => {
             Member::Property(ANY.to_owned())
         }
         () if classes.class_has_method(&class, &name) => {
             let is_it = |method: &VarDictionary| field::<StringName>(method, "name") == name;
-            unchecked_method(
+            Member::unchecked_method(
                 ANY,
                 classes.class_get_method_list(&class).iter_shared().any(|it| is_it(&it) && is_static(&it)),
             )
@@ -114,7 +101,7 @@ impl ClassDatabase for ProjectClasses {
     fn member(&self, owner: &str, name: &str) -> Option<Member> {
         let base = self.engine_base(owner);
         if base != owner && name == "new" {
-            return Some(unchecked_method(owner, true));
+            return Some(Member::unchecked_method(owner, true));
         }
         let in_table = || {
             let mut classes = std::iter::successors(Some(base.to_owned()), |class| self.base(class));

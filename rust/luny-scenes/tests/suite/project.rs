@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use luny_classes::GodotClasses;
-use luny_core::classes::{ClassDatabase, Global, Member, Signature};
+use luny_core::classes::{ClassDatabase, Global, Member};
 use luny_lang::project::{Index, Settings};
 use luny_scenes::{Files, REQUIREMENTS};
 use luny_script::{Diagnostic, Script};
@@ -170,23 +170,14 @@ impl ClassDatabase for Project {
     }
 
     fn member(&self, owner: &str, name: &str) -> Option<Member> {
-        let method = |result: &str, is_static| {
-            let (parameters, result) = (Vec::new(), result.to_owned());
-            Member::Method(Signature {
-                parameters,
-                required: 0,
-                takes_more: true,
-                result,
-                is_const: false,
-                is_static,
-            })
-        };
         match (owner, name) {
-            (_, "new") if self.classes.contains_key(owner) => Some(method(owner, true)),
+            (_, "new") if self.classes.contains_key(owner) => Some(Member::unchecked_method(owner, true)),
             ("LunyBehaviour", "enabled" | "order" | "luny_script") => {
                 Some(Member::Property("Variant".to_owned()))
             }
-            ("LunyBehaviour", _) if LUNYS_METHODS.contains(&name) => Some(method("Variant", false)),
+            ("LunyBehaviour", _) if LUNYS_METHODS.contains(&name) => {
+                Some(Member::unchecked_method("Variant", false))
+            }
             _ => (self.members.borrow_mut().entry((owner.to_owned(), name.to_owned())))
                 .or_insert_with(|| GodotClasses.member(self.engine_class(owner), name))
                 .clone(),

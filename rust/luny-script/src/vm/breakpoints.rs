@@ -24,7 +24,7 @@ impl Code {
     }
 
     /// Finishes code that was linked for a debugger.
-    pub fn prepare_for_debugger(&mut self) {
+    pub(crate) fn prepare_for_debugger(&mut self) {
         self.ops = (0..self.ops.len()).map(|at| self.untraced(at)).collect();
         self.lines.originals = (0..self.ops.len()).map(|at| self.untraced(at)).collect();
     }
