@@ -75,6 +75,11 @@ fn physics_sees_what_a_script_writes() {
 }
 
 #[test]
+fn disabled_terrain_is_not_solid() {
+    check(&Project::fixture("collisions"), "terrain.gd");
+}
+
+#[test]
 fn slides_impulses_and_rays_work_beside_godots_own() {
     check(&Project::fixture("collisions"), "motion.gd");
 }

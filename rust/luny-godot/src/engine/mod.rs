@@ -52,6 +52,7 @@ mod slots;
 mod spawn;
 mod storage;
 mod stored;
+mod switching;
 mod transforms;
 mod tree;
 pub(crate) mod values;

@@ -45,6 +45,8 @@ impl Traits {
     pub const NODE_3D: Self = Self(4);
     pub const CONTROL: Self = Self(8);
     pub const COLLIDER: Self = Self(16);
+    /// It collides, but is no collision object.
+    pub const TERRAIN: Self = Self(32);
     pub const PLACED: Self = Self(Self::NODE_2D.0 | Self::NODE_3D.0 | Self::CONTROL.0);
 
     /// Whether it has any of `wanted`.
@@ -128,7 +130,7 @@ impl Known<'_> {
 pub(crate) struct Records {
     pages: [OnceCell<Box<[Record; PAGE]>>; PAGES],
     classes: RefCell<FxHashMap<GString, (ClassKey, Traits)>>,
-    bases: [(Class, Traits); 6],
+    bases: [(Class, Traits); 9],
     class_name: Method<(), GString>,
 }
 
@@ -141,6 +143,9 @@ impl Records {
             ("Control", Traits::CONTROL),
             ("CollisionObject2D", Traits::COLLIDER),
             ("CollisionObject3D", Traits::COLLIDER),
+            ("TileMapLayer", Traits::TERRAIN),
+            ("GridMap", Traits::TERRAIN),
+            ("CSGShape3D", Traits::TERRAIN),
         ];
         Self {
             pages: [const { OnceCell::new() }; PAGES],

@@ -4,7 +4,6 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use glam::Vec2;
-use godot::classes::node::ProcessMode;
 use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 use luny_core::engine::{EngineError, EngineResult, Spawn, Tree};
@@ -14,12 +13,6 @@ use luny_core::{ObjectId, Text, Value};
 use super::handles::{self, id_of};
 use super::nodes::LiveNode;
 use super::{GodotEngine, raw};
-
-/// Where a disabled node keeps the process mode that it had. The inspector hides a name that starts so.
-const FORMER_MODE: &str = "_luny_process_mode";
-/// These collide whatever their process mode.
-const SHAPES: [&str; 4] =
-    ["CollisionShape2D", "CollisionPolygon2D", "CollisionShape3D", "CollisionPolygon3D"];
 
 fn node(id: ObjectId) -> Option<Gd<Node>> {
     raw::node(id)
@@ -78,32 +71,6 @@ impl GodotEngine {
     /// Forgets the doomed nodes that have been freed, or moved out of harm's way.
     pub(crate) fn review_doomed(&self) {
         self.doomed.borrow_mut().retain(|id| node(*id).is_some_and(will_be_freed));
-    }
-
-    fn switch(&self, id: ObjectId, enabled: bool) {
-        if let Some(mut shape) = node(id).filter(|node| SHAPES.iter().any(|class| node.is_class(*class))) {
-            shape.set("disabled", &(!enabled).to_variant());
-        }
-        if let Some(node) = node(id) {
-            let (mut node, visible) = (node.to_variant(), StringName::from("visible"));
-            self.closed(|| raw::set_named(&mut node, &visible, &enabled.to_variant()));
-        }
-        let Some(mut node) = node(id) else { return };
-        let mode = match (node.get_process_mode(), enabled) {
-            (ProcessMode::DISABLED, true) if node.has_meta(FORMER_MODE) => {
-                let former = node.get_meta(FORMER_MODE);
-                node.remove_meta(FORMER_MODE);
-                former.try_to().unwrap_or(ProcessMode::INHERIT)
-            }
-            (ProcessMode::DISABLED, true) => ProcessMode::INHERIT,
-            (ProcessMode::DISABLED, false) | (_, true) => return,
-            (ProcessMode::INHERIT, false) => ProcessMode::DISABLED,
-            (former, false) => {
-                node.set_meta(FORMER_MODE, &former.to_variant());
-                ProcessMode::DISABLED
-            }
-        };
-        self.closed(|| node.set_process_mode(mode));
     }
 }
 
