@@ -1,6 +1,7 @@
 @tool
 extends Node
-## Adds Luny to the Attach Script dialogs if it was installed while the editor ran. They list the languages only once.
+## Adds Luny to the Attach Script dialogs if it was installed while the editor ran.
+## They list the languages only once.
 
 
 func _ready() -> void:
