@@ -91,3 +91,20 @@ fn an_on_ready_that_was_still_to_come_comes_after_a_load() {
         (["handler", "Restored is ready"], ["Restored is ready", "enabling", "Shy is ready"]);
     assert_eq!(run.lines(), [&before[..], &["OK", "loaded at tick 0"], &after].concat());
 }
+
+#[test]
+fn the_nodes_that_an_updated_gdscript_holds_outlast_an_older_save() {
+    let project = Project::fixture("saved_games");
+    let run = |step| project.godot(&["-s", "siege.gd", "--", step]).run();
+    run("write");
+    assert_eq!(run("read").lines(), ["loaded at tick 0", "Coin0 Coin2"]);
+
+    let added = "\t\t_add(Node.new(), \"Coin%d\" % number, self)
+\tcoins = find_children(\"Coin*\", \"\", false, false)
+\tbar = _add(Node.new(), \"Bar\", _add(Node.new(), \"Panel\", self))
+\tpips.append(_add(Node.new(), \"Pip\", self))
+\tflags.red = _add(Node.new(), \"Flag\", self)\n";
+    let old = project.read("tower.gd").replace(added.split_inclusive('\n').next().unwrap(), added);
+    project.write("tower.gd", old + "var coins\nvar bar: Node\nvar pips: Array[Node]\nvar flags = {}\n");
+    assert_eq!(run("read").lines(), ["loaded at tick 0", "Coin0 Coin2 Panel Bar Pip Flag"]);
+}

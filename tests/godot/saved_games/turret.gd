@@ -15,8 +15,10 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	barrel.rotation += 0.25
-	sight.position.x += 1.0
+	# A damaged save may lack them, and a release build does not check.
+	if is_instance_valid(barrel) and is_instance_valid(sight):
+		barrel.rotation += 0.25
+		sight.position.x += 1.0
 
 
 func _notification(what: int) -> void:

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layouts::Subject;
 use super::properties::Properties;
 use super::templates::{Scripts, Source, join};
-use super::{LEFT_OUT, Values, connections, progress, scripts};
+use super::{LEFT_OUT, Values, connections, newcomers, progress, scripts};
 use crate::engine::GodotEngine;
 use crate::engine::handles::{self, id_of};
 
@@ -78,7 +78,9 @@ impl GodotEngine {
             self.showing_goals(|| saved.nodes = capture.all());
             let scene = self.tree.get_current_scene();
             saved.scene = scene.and_then(|scene| capture.numbers.get(&id_of(&scene)).copied().map(Count));
-            saved.world = values.encode_all(self.describe_world());
+            let mut world = self.describe_world();
+            world.push(newcomers::describe(self, &listing.nodes));
+            saved.world = values.encode_all(world);
             omitted.extend(capture.properties.dropped);
         });
         self.games.templates.sweep();

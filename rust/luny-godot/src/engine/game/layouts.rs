@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use godot::classes::{ClassDb, MeshInstance3D};
+use godot::classes::{ClassDb, MeshInstance3D, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 use luny_core::ObjectId;
@@ -78,6 +78,13 @@ impl Listed {
     fn has(&self, usage: Usage) -> bool {
         self.usage & usage.ord() != 0
     }
+}
+
+/// The names of those variables of `script` that can hold nodes.
+pub(super) fn script_variables(script: &Gd<Script>) -> Vec<String> {
+    let kinds = [VariantType::NIL, VariantType::OBJECT, VariantType::ARRAY, VariantType::DICTIONARY];
+    let all = Listed::all(script.get_script_property_list()).into_iter();
+    all.filter(|it| it.has(Usage::SCRIPT_VARIABLE) && kinds.contains(&it.kind)).map(|it| it.key).collect()
 }
 
 struct NativeClass {

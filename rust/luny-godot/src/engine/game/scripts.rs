@@ -8,7 +8,7 @@ use crate::engine::handles::{self, id_of};
 use crate::engine::resources;
 use crate::engine::signatures::constructor_needs_arguments;
 
-fn is_luny(script: &Gd<Script>) -> bool {
+pub(super) fn is_luny(script: &Gd<Script>) -> bool {
     script.is_class("LunyScript")
 }
 

@@ -50,6 +50,7 @@ impl GodotEngine {
         let mut dropped = runner.with_game_values(saved, builder.nodes.clone(), |codec| {
             let values = Values { engine: self, codec };
             builder.place_all(values);
+            builder.keep_newcomers(values);
             builder.remove_others(values);
             builder.arrange(values);
             builder.note_lost_scripts();
