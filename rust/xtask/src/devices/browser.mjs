@@ -17,10 +17,12 @@ const FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic",
 FLAGS.push("--js-flags=--wasm-lazy-validation --wasm-tiering-budget=500000000");
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 // What the engine and the browser say in every run, with or without Luny.
-const NOISE = /^(Godot Engine v|Initialize godot-rust|OpenGL API|Build configuration|\[\.WebGL|The AudioContext|Blocking on the main thread|still waiting on run|dependency: |\(end of list\))|PagedAllocator/;
+const NOISE = /^(Godot Engine v|Initialize godot-rust|OpenGL API|Build configuration|\[\.WebGL|The AudioContext|The ScriptProcessorNode|Blocking on the main thread|still waiting on run|dependency: |\(end of list\))|PagedAllocator/;
 
 // The web has no headless display.
 const args = process.argv.slice(2).map((word) => (word === "--headless" ? "--disable-render-loop" : word));
+// With the default driver, Godot throws and never exits if a game quits before its sound has started.
+args.unshift("--audio-driver", "ScriptProcessor");
 
 function below(folder) {
   const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [];
@@ -105,7 +107,12 @@ await tab.addInitScript(liftFrameLimit);
 tab.on("console", (message) => {
   if (!NOISE.test(message.text())) fs.writeSync(message.type() === "log" ? 1 : 2, `${message.text()}\n`);
 });
-tab.on("pageerror", (error) => (fs.writeSync(2, `ERROR: ${error.stack ?? error}\n`), endRun(134)));
+tab.on("pageerror", (error) => {
+  // A game that quits at once cuts off the loading of Godot's sound.
+  if (error.message.includes("Unable to load a worklet's module")) return;
+  fs.writeSync(2, `ERROR: ${error.stack || error}\n`);
+  endRun(134);
+});
 tab.on("crash", () => endRun(139));
 await tab.goto(`${origin}/game.html`);
 process.exitCode = await ended;
