@@ -21,6 +21,7 @@ contain parts of LLVM's runtime (Apache-2.0 WITH LLVM-exception, https://llvm.or
 Windows, of mingw-w64's (ZPL-2.1, https://www.mingw-w64.org).
 
 Crates under MPL-2.0 are subject to the Mozilla Public License 2.0, at https://mozilla.org/MPL/2.0/.
+It covers those crates' own files, and not a game's.
 
 ";
 const LICENCE_FILES: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "NOTICE", "UNLICENSE"];
