@@ -152,7 +152,17 @@ fn the_sample_of_version_1_loads() {
     .unwrap();
     let [own, sample] =
         ["one", "sample"].map(|slot| game(&project, &format!("read={slot} wait=20 show")).run());
-    assert_same(&shown(&own), &shown(&sample));
+    let [own, sample] = [own, sample].map(|run| rounded(&shown(&run).join("\n")));
+    assert_same(&Vec::from_iter(own.lines()), &Vec::from_iter(sample.lines()));
+}
+
+/// The sample was written on Linux, and another platform's sines differ in the last digit.
+fn rounded(text: &str) -> String {
+    let round = |word: &str| match word.parse::<f64>() {
+        Ok(number) => ((number * 1e4).round() / 1e4 + 0.0).to_string(),
+        Err(_) => word.to_owned(),
+    };
+    Vec::from_iter(text.split([' ', ',', '(', ')']).map(round)).join(" ")
 }
 
 #[test]
