@@ -197,5 +197,8 @@ impl GodotEngine {
         self.hosts.clear();
         self.transforms.forget_hosts();
         self.tree_revision.close(self.tree());
+        if cfg!(target_family = "wasm") {
+            slots::store_in_browser_after_exit();
+        }
     }
 }

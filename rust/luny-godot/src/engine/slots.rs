@@ -96,3 +96,13 @@ fn store_in_browser() {
         bridge.call("force_fs_sync", &[]);
     }
 }
+
+/// Godot's last copy to the browser's storage comes before the tree quits, so what is saved then needs one more.
+pub(super) fn store_in_browser_after_exit() {
+    // As it exits, Godot unmounts the files and closes the database.
+    const SYNC_FIRST: &str = "{ const unmount = FS.unmount;
+        FS.unmount = (path) => setTimeout(() => FS.syncfs(false, () => unmount(path))); }";
+    if let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge") {
+        bridge.call("eval", vslice![SYNC_FIRST]);
+    }
+}

@@ -15,9 +15,11 @@ const { PAGE, ENGINE, PROJECT, LIBRARY } = process.env;
 const FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking"];
 // Optimising the engine's code would take longer than most runs.
 FLAGS.push("--js-flags=--wasm-lazy-validation --wasm-tiering-budget=500000000");
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".wasm": "application/wasm" };
 // What the engine and the browser say in every run, with or without Luny.
 const NOISE = /^(Godot Engine v|Initialize godot-rust|OpenGL API|Build configuration|\[\.WebGL|The AudioContext|The ScriptProcessorNode|Blocking on the main thread|still waiting on run|dependency: |\(end of list\))|PagedAllocator/;
+// A player leaves the tab open for a moment after the game has quit.
+const ON_EXIT = "onExit: (code) => setTimeout(endRun, 1000, code)";
 
 // The web has no headless display.
 const args = process.argv.slice(2).map((word) => (word === "--headless" ? "--disable-render-loop" : word));
@@ -32,7 +34,7 @@ function below(folder) {
 function gamePage() {
   if (PAGE) {
     const page = fs.readFileSync(PAGE, "utf8").replace('"args":[]', () => `"args":${JSON.stringify(args)}`);
-    return page.replace("engine.startGame({", "engine.startGame({ onExit: (code) => endRun(code),");
+    return page.replace("engine.startGame({", `engine.startGame({ ${ON_EXIT},`);
   }
   const files = below(PROJECT).filter(({ name, isFile }) => isFile && !name.includes("/bin/"));
   const config = {
@@ -42,7 +44,7 @@ function gamePage() {
     args: ["--path", "/project", ...args],
   };
   return `<canvas id="canvas"></canvas><script src="godot.js"></script><script type="module">
-    const engine = new Engine({ ...${JSON.stringify(config)}, onExit: (code) => endRun(code) });
+    const engine = new Engine({ ...${JSON.stringify(config)}, ${ON_EXIT} });
     const files = ${JSON.stringify(files.map(({ name }) => `/project/${name}`))};
     await Promise.all([engine.init("godot"), ...files.map((file) => engine.preloadFile(file, file))]);
     await engine.start();
