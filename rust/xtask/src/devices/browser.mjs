@@ -25,6 +25,8 @@ const ON_EXIT = "onExit: (code) => setTimeout(endRun, 1000, code)";
 const args = process.argv.slice(2).map((word) => (word === "--headless" ? "--disable-render-loop" : word));
 // With the default driver, Godot throws and never exits if a game quits before its sound has started.
 args.unshift("--audio-driver", "ScriptProcessor");
+// With threads, this driver ends by waiting for one that it does not have.
+const DRIVER_NOISE = /a thread that was never started|at: wait_to_finish/;
 
 function below(folder) {
   const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [];
@@ -107,7 +109,8 @@ const ended = new Promise((resolve) => (endRun = resolve));
 await tab.exposeFunction("endRun", endRun);
 await tab.addInitScript(liftFrameLimit);
 tab.on("console", (message) => {
-  if (!NOISE.test(message.text())) fs.writeSync(message.type() === "log" ? 1 : 2, `${message.text()}\n`);
+  if (NOISE.test(message.text()) || DRIVER_NOISE.test(message.text())) return;
+  fs.writeSync(message.type() === "log" ? 1 : 2, `${message.text()}\n`);
 });
 tab.on("pageerror", (error) => {
   // A game that quits at once cuts off the loading of Godot's sound.
