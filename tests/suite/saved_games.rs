@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use luny_tests::{Launch, Profile, Project, Run};
 use serde_json::{Value as Json, json};
+use xtask::devices::Device;
 
 const PLAY: &str = "enter=world wait=20 meddle wait=9";
 
@@ -152,7 +153,8 @@ fn the_sample_of_version_1_loads() {
     .unwrap();
     let [own, sample] =
         ["one", "sample"].map(|slot| game(&project, &format!("read={slot} wait=20 show")).run());
-    let [own, sample] = [own, sample].map(|run| rounded(&shown(&run).join("\n")));
+    let texts = [own, sample].map(|run| shown(&run).join("\n"));
+    let [own, sample] = if Device::current().is_some() { texts.map(|text| rounded(&text)) } else { texts };
     assert_same(&Vec::from_iter(own.lines()), &Vec::from_iter(sample.lines()));
 }
 

@@ -4,10 +4,11 @@ use std::thread;
 
 use luny_scenarios::{Command, Output, Scenario, assert_none_failed, selected};
 use luny_tests::{Project, Run};
+use xtask::devices::Device;
 
 const LANES: usize = 2;
 /// One process plays hundreds of scenarios, which takes minutes under an emulator.
-const TIME_OUT: u64 = 1200;
+const DEVICE_TIME_OUT: u64 = 1200;
 
 #[test]
 fn all_pass_in_godot() {
@@ -62,7 +63,9 @@ fn play(project: &Project, batch: &[&Scenario], way: &str) -> Vec<Result<(), Str
     let commands: Vec<Vec<_>> =
         batch.iter().map(|scenario| scenario.steps.iter().map(|step| &step.commands).collect()).collect();
     project.write("scenarios.json", serde_json::to_string(&commands).unwrap());
-    let run = project.godot(&["--", "res://scenarios.json", way]).time_out(TIME_OUT).run_unchecked();
+    let launch = project.godot(&["--", "res://scenarios.json", way]);
+    let launch = if Device::current().is_some() { launch.time_out(DEVICE_TIME_OUT) } else { launch };
+    let run = launch.run_unchecked();
 
     let mut sections = run.stdout.split("@@ scenario\n").zip(run.stderr.split("@@ scenario\n"));
     let start_up = sections.next().map(output).unwrap_or_default();

@@ -92,7 +92,7 @@ fn store_in_browser() {
         WARNING.call_once(|| {
             tracing::warn!("the browser refuses storage, so saves last only until the tab closes")
         });
-    } else if let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge") {
+    } else if let Some(mut bridge) = javascript_bridge() {
         bridge.call("force_fs_sync", &[]);
     }
 }
@@ -102,7 +102,11 @@ pub(super) fn store_in_browser_after_exit() {
     // As it exits, Godot unmounts the files and closes the database.
     const SYNC_FIRST: &str = "{ const unmount = FS.unmount;
         FS.unmount = (path) => setTimeout(() => FS.syncfs(false, () => unmount(path))); }";
-    if let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge") {
+    if let Some(mut bridge) = javascript_bridge() {
         bridge.call("eval", vslice![SYNC_FIRST]);
     }
+}
+
+fn javascript_bridge() -> Option<Gd<Object>> {
+    Engine::singleton().get_singleton("JavaScriptBridge")
 }

@@ -36,14 +36,13 @@ fn by_script(engine: &GodotEngine, nodes: impl Iterator<Item = ObjectId>) -> Vec
         let script = handles::get::<Script>(script).filter(|script| !is_luny(script))?;
         Some(Users { path: script.get_path().to_string(), variables: script_variables(&script), nodes })
     };
-    let mut users: Vec<_> = users.into_iter().filter_map(describe).collect();
-    users.sort_unstable_by(|one, other| (&one.path, &one.variables).cmp(&(&other.path, &other.variables)));
-    users
+    users.into_iter().filter_map(describe).collect()
 }
 
 /// A row with the script's path and the name for each variable of the scripts that `nodes` have.
 pub(super) fn describe(engine: &GodotEngine, nodes: &[ObjectId]) -> (&'static str, Variant) {
-    let users = by_script(engine, nodes.iter().copied());
+    let mut users = by_script(engine, nodes.iter().copied());
+    users.sort_unstable_by(|one, other| (&one.path, &one.variables).cmp(&(&other.path, &other.variables)));
     let variables = users.iter().flat_map(|it| it.variables.iter().map(|name| (&it.path, name)));
     (VARIABLES, table(variables.map(|(path, name)| varray![path.as_str(), name.as_str()])))
 }
