@@ -5,7 +5,29 @@ use std::f64::consts::PI;
 
 use glam::{Vec2, Vec3, Vec4};
 use luny_core::{Color, Value};
-use luny_script::{Expr, Fault, Lanes, Outcome, Values, blocks, namespace};
+use luny_script::{Expr, Fault, Lanes, Outcome, Values, blocks, inline, namespace};
+
+/// Like [`Expr::pure`] on the blocks that have the parameters' names, for a short function that cannot fail.
+macro_rules! small {
+    (|$($name:ident: $type:ty),+| $result:expr) => {{
+        #[allow(unused_parens)]
+        let general = Expr::pure([$($name.clone()),+], |($($name),+): ($($type),+)| Ok($result));
+        general.inlining(luny_script::inline!(|$($name: $type),+| Some($result)))
+    }};
+}
+
+/// Like [`small`], for a function of numbers that also works on each component of a vector or a colour.
+macro_rules! numeric {
+    (@value $name:ident) => { luny_core::Value };
+    (|$($name:ident),+| $result:expr) => {{
+        #[allow(unused_parens)]
+        let general = Expr::pure([$($name),+], |($($name),+): ($(numeric!(@value $name)),+)| {
+            $crate::math::each([$(&$name),+], |[$($name),+]| $result)
+        });
+        general.inlining(luny_script::inline!(|$($name: f64),+| Some($result)))
+    }};
+}
+pub(crate) use {numeric, small};
 
 namespace! {
     "Math":
@@ -17,28 +39,28 @@ blocks! {
     "Math": impl MathBlocks for Math {
         /// The smallest of the values.
         "Min" fn min(&self, first: Expr, others: Values) -> Expr {
-            extreme(&[vec![first], others.0].concat(), f64::min)
+            extreme(&[vec![first], others.0].concat(), |left, right| numeric!(|left, right| left.min(right)))
         }
         /// The largest of the values.
         "Max" fn max(&self, first: Expr, others: Values) -> Expr {
-            extreme(&[vec![first], others.0].concat(), f64::max)
+            extreme(&[vec![first], others.0].concat(), |left, right| numeric!(|left, right| left.max(right)))
         }
         /// The value, but no less than `min` and no more than `max`.
         "Clamp" fn clamp(&self, value: Expr, min: Expr, max: Expr) -> Expr {
-            Expr::numeric([value, min, max], |[value, min, max]| value.max(min).min(max), each)
+            numeric!(|value, min, max| value.max(min).min(max))
         }
         /// The value without its sign.
-        "Abs" fn abs(&self, value: Expr) -> Expr { mapped(value, f64::abs) }
+        "Abs" fn abs(&self, value: Expr) -> Expr { numeric!(|value| value.abs()) }
         /// -1, 0 or 1.
         "Sign" fn sign(&self, value: Expr) -> Expr {
-            mapped(value, |number| if number == 0.0 { 0.0 } else { number.signum() })
+            numeric!(|value| if value == 0.0 { 0.0 } else { value.signum() })
         }
         /// The nearest whole number. A half goes away from zero.
-        "Round" fn round(&self, value: Expr) -> Expr { mapped(value, round) }
+        "Round" fn round(&self, value: Expr) -> Expr { numeric!(|value| round(value)) }
         /// The whole number at or below the value.
-        "Floor" fn floor(&self, value: Expr) -> Expr { mapped(value, floor) }
+        "Floor" fn floor(&self, value: Expr) -> Expr { numeric!(|value| floor(value)) }
         /// The whole number at or above the value.
-        "Ceil" fn ceil(&self, value: Expr) -> Expr { mapped(value, ceil) }
+        "Ceil" fn ceil(&self, value: Expr) -> Expr { numeric!(|value| ceil(value)) }
         /// The square root. That of a negative number is an error.
         "Sqrt" fn sqrt(&self, number: Expr) -> Expr {
             Expr::pure([number], |number: f64| match number < 0.0 {
@@ -54,14 +76,15 @@ blocks! {
             })
         }
         /// The sine of an angle in radians.
-        "Sin" fn sin(&self, radians: Expr) -> Expr { Expr::pure([radians], |radians: f64| Ok(radians.sin())) }
+        "Sin" fn sin(&self, radians: Expr) -> Expr { small!(|radians: f64| radians.sin()) }
         /// The cosine of an angle in radians.
-        "Cos" fn cos(&self, radians: Expr) -> Expr { Expr::pure([radians], |radians: f64| Ok(radians.cos())) }
+        "Cos" fn cos(&self, radians: Expr) -> Expr { small!(|radians: f64| radians.cos()) }
         /// The value that lies the share `weight` of the way from `from` to `to`.
         "Lerp" fn lerp(&self, from: Expr, to: Expr, weight: Expr) -> Expr {
             Expr::pure([from, to, weight], |(from, to, weight): (Value, Value, f64)| {
-                each([&from, &to], |[from, to]| from + (to - from) * weight)
+                each([&from, &to], |[from, to]| lerp(from, to, weight))
             })
+            .inlining(inline!(|from: f64, to: f64, weight: f64| Some(lerp(from, to, weight))))
         }
         /// `from`, moved straight towards `to` by at most `step`.
         "MoveToward" fn move_toward(&self, from: Expr, to: Expr, step: Expr) -> Expr {
@@ -77,14 +100,15 @@ blocks! {
             })
         }
         /// An angle in degrees as radians, which every other block takes.
-        "Deg" fn deg(&self, degrees: Expr) -> Expr { mapped(degrees, f64::to_radians) }
+        "Deg" fn deg(&self, degrees: Expr) -> Expr { numeric!(|degrees| degrees.to_radians()) }
         /// Half a turn in radians.
         "Pi" fn pi(&self) -> Expr { Expr::from(PI) }
     }
 }
 
-fn mapped(value: Expr, function: impl Fn(f64) -> f64 + Copy + Send + Sync + 'static) -> Expr {
-    Expr::numeric([value], move |[number]| function(number), each)
+#[inline(always)]
+fn lerp(from: f64, to: f64, weight: f64) -> f64 {
+    from + (to - from) * weight
 }
 
 /// What `pick` makes of the whole part and the rest. On plain x86-64 the standard functions are slow calls.
@@ -111,15 +135,12 @@ pub(crate) fn ceil(number: f64) -> f64 {
 }
 
 /// Halving the list keeps a long one from nesting deeply.
-pub(crate) fn extreme(
-    values: &[Expr],
-    pick: impl Fn(f64, f64) -> f64 + Copy + Send + Sync + 'static,
-) -> Expr {
+pub(crate) fn extreme(values: &[Expr], pick: fn(Expr, Expr) -> Expr) -> Expr {
     if let [only] = values {
         return only.clone();
     }
     let (left, right) = values.split_at(values.len() / 2);
-    Expr::numeric([extreme(left, pick), extreme(right, pick)], move |[left, right]| pick(left, right), each)
+    pick(extreme(left, pick), extreme(right, pick))
 }
 
 /// Applies `function` to numbers, or to each component. A number that meets a vector stands for all its components.

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use luny_core::{Point, Value};
 use luny_script::{Expr, Fault, Outcome, Place, blocks, namespace};
 
+use crate::math::small;
 use crate::spot;
 
 namespace! {
@@ -18,11 +19,11 @@ blocks! {
     "Vectors":
     /// A 2D vector.
     "Vector2" fn vector2(x: Expr, y: Expr) -> Expr {
-        Expr::pure([x, y], |(x, y): (f64, f64)| Ok(Vec2::new(x as f32, y as f32)))
+        small!(|x: f64, y: f64| Vec2::new(x as f32, y as f32))
     }
     /// A 3D vector.
     "Vector3" fn vector3(x: Expr, y: Expr, z: Expr) -> Expr {
-        Expr::pure([x, y, z], |(x, y, z): (f64, f64, f64)| Ok(Vec3::new(x as f32, y as f32, z as f32)))
+        small!(|x: f64, y: f64, z: f64| Vec3::new(x as f32, y as f32, z as f32))
     }
 }
 
@@ -64,18 +65,20 @@ blocks! {
 
     impl VectorBlocks for Expr {
         /// A vector's first component.
-        "X" fn x(&self) -> Expr { component::<0>(self.clone()) }
+        "X" fn x(&self) -> Expr { first(self.clone()) }
         /// A vector's second component.
-        "Y" fn y(&self) -> Expr { component::<1>(self.clone()) }
+        "Y" fn y(&self) -> Expr { second(self.clone()) }
         /// A 3D vector's third component.
         "Z" fn z(&self) -> Expr { depth(self.clone()) }
         /// A vector's length.
         "Length" fn length(&self) -> Expr {
-            Expr::pure([self.clone()], |vector: Point| Ok(spot::length(vector)))
+            let vector = self;
+            small!(|vector: Point| spot::length(vector))
         }
         /// The vector of length 1 in the same direction. Zero stays zero.
         "Normalized" fn normalized(&self) -> Expr {
-            Expr::pure([self.clone()], |vector: Point| Ok(spot::normalized(vector)))
+            let vector = self;
+            small!(|vector: Point| spot::normalized(vector))
         }
         /// The rotation in radians that faces along the vector: from +X in 2D, and about Y from -Z in 3D.
         "Angle" fn angle(&self) -> Expr {
@@ -99,31 +102,45 @@ blocks! {
 
     impl ComponentBlocks for Place {
         /// The first component of the vector in a variable or property, read or written.
-        "X" fn x(&self) -> Place { self.part(component::<0>, with_component::<0>) }
+        "X" fn x(&self) -> Place { self.part(first, with_first) }
         /// The second component, read or written.
-        "Y" fn y(&self) -> Place { self.part(component::<1>, with_component::<1>) }
+        "Y" fn y(&self) -> Place { self.part(second, with_second) }
         /// The third component of a 3D vector, read or written.
         "Z" fn z(&self) -> Place { self.part(depth, with_depth) }
     }
 }
 
-fn component<const AXIS: usize>(vector: Expr) -> Expr {
-    Expr::pure([vector], |vector: Point| {
-        Ok(match vector {
-            Point::Flat(vector) => vector[AXIS],
-            Point::Solid(vector) => vector[AXIS],
-        })
-    })
+fn first(vector: Expr) -> Expr {
+    small!(|vector: Point| component(vector, 0))
 }
 
-fn with_component<const AXIS: usize>(vector: Expr, part: Expr) -> Expr {
-    Expr::pure([vector, part], |(mut vector, part): (Point, f64)| {
-        match &mut vector {
-            Point::Flat(vector) => vector[AXIS] = part as f32,
-            Point::Solid(vector) => vector[AXIS] = part as f32,
-        }
-        Ok(vector)
-    })
+fn second(vector: Expr) -> Expr {
+    small!(|vector: Point| component(vector, 1))
+}
+
+fn with_first(vector: Expr, part: Expr) -> Expr {
+    small!(|vector: Point, part: f64| with_component(vector, 0, part))
+}
+
+fn with_second(vector: Expr, part: Expr) -> Expr {
+    small!(|vector: Point, part: f64| with_component(vector, 1, part))
+}
+
+#[inline(always)]
+fn component(vector: Point, axis: usize) -> f32 {
+    match vector {
+        Point::Flat(vector) => vector[axis],
+        Point::Solid(vector) => vector[axis],
+    }
+}
+
+#[inline(always)]
+fn with_component(mut vector: Point, axis: usize, part: f64) -> Point {
+    match &mut vector {
+        Point::Flat(vector) => vector[axis] = part as f32,
+        Point::Solid(vector) => vector[axis] = part as f32,
+    }
+    vector
 }
 
 fn solid(value: &Value) -> Outcome<Vec3> {

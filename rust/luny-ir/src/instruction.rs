@@ -82,8 +82,9 @@ instructions! {
     Loop { rounds: Index, round: Register, planned: Register, target: Label }, Effects::None,
         "next {round} of {planned} in {rounds} goto {target}";
     /// Like `Loop`, for a loop that counts: adds one to `counter`, and jumps back only while that is below `end`.
-    Count { rounds: Index, counter: Register, end: Register, planned: Register, target: Label }, Effects::None,
-        "next {counter} below {end} of {planned} in {rounds} goto {target}";
+    /// The body gets a `copy`, which it may change.
+    Count { rounds: Index, counter: Register, copy: Register, end: Register, planned: Register, target: Label },
+        Effects::None, "next {counter} as {copy} below {end} of {planned} in {rounds} goto {target}";
     /// Is where a fault in a loop leads. Jumps if the fault only meant to leave the loop.
     LoopFault { rounds: Index, target: Label }, Effects::None, "if leaving {rounds} goto {target}";
     /// Ends the function.

@@ -56,4 +56,4 @@ pub use state::{
     Operand, PartId, Rounds, Routine, RoutineBody, RoutineState, Run, Scope, Slot, StackFrame, StateView,
     Steps, TransitionView, Trigger, Unit,
 };
-pub use vm::{FromValue, Interrupt, IntoValue, Setter, TaskCode};
+pub use vm::{FromValue, Inline, InlineArguments, Interrupt, IntoValue, Setter, TaskCode};

@@ -26,15 +26,14 @@ pub fn for_range(
 ) -> Action {
     let (number, from, to) = (number.clone(), as_number(from.into()), as_number(to.into()));
     Action::around(Actions(vec![body.into()]), move |linker, body| {
-        let (first, end) = (linker.local(&from), linker.local(&to));
+        let (first, end) = (linker.fixed_local(&from), linker.fixed_local(&to));
         let (round, planned) =
             (linker.local(&first.into()), linker.local(&(Expr::from(end) - Expr::from(first))));
         // The body may assign to its name, which must not upset the count.
-        let item = linker.local(&0.into());
+        let item = linker.unset_local();
         let locals =
             luny_script::Loop { round, counter: round, first: Some(first), item: Some(item), planned };
         let open = linker.begin_count(locals, end);
-        linker.assign(item, &round.into());
         linker.name_local(&number, item);
         linker.flows(number.holder(), Origin::Unknown);
         linker.flows(Holder::LoopItem, Origin::Unknown);

@@ -20,7 +20,9 @@ blocks! {
     impl GroupBlocks for Get {
         /// The first member of a group in tree order, or null.
         "First" fn first(&self, group: Expr) -> Expr {
-            queried(&group, |index, run| Ok(index.first(run.engine()))).with_origin(Origin::Group(group.origin().into()))
+            queried(&group, |index, run| Ok(index.first(run.engine())))
+                .kept_until_regrouping()
+                .with_origin(Origin::Group(group.origin().into()))
         }
         /// The member of a group that is nearest to the host, or null. It is never the host itself.
         "Nearest" fn nearest(&self, group: Expr) -> Expr {

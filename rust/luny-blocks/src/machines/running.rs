@@ -1,5 +1,6 @@
 //! How a state machine runs. Each state has one field of its own, so that saved state knows it by name.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
 
 use luny_core::Text;
@@ -24,16 +25,12 @@ pub(super) struct Running {
 impl Running {
     #[inline]
     pub fn is_active(&self, run: &Run, state: usize) -> bool {
-        self.states[state].standing.get(run) == StateCode::ACTIVE
+        self.states[state].standing.is(run, StateCode::ACTIVE)
     }
 
     #[inline]
     fn standing_as(&self, run: &Run, level: &Level, standing: f64) -> Option<&StateCode> {
-        level
-            .states
-            .iter()
-            .map(|index| &self.states[*index])
-            .find(|state| state.standing.get(run) == standing)
+        level.states.iter().map(|index| &self.states[*index]).find(|state| state.standing.is(run, standing))
     }
 
     #[inline]
@@ -162,7 +159,7 @@ impl Running {
         self.finish_change(run, from, site);
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_open(&self, run: &Run, edge: &Edge, state: &StateCode, is_for_any: bool) -> bool {
         match &edge.test {
             Test::Condition(condition) => {
@@ -170,18 +167,13 @@ impl Running {
                 !(is_for_any && self.is_active(run, edge.target))
                     && run.guard(edge.site, || condition.get(run)).unwrap_or(false)
             }
-            Test::Time(length, deadline) => {
-                // An edit may have added the transition to a state that was active.
-                if !deadline.is_set(run) {
-                    edge.arm(run);
-                }
-                length.clock.has_reached(run, deadline.get(run))
-            }
+            Test::Time(length, deadline) => edge.is_due(run, length, *deadline),
             Test::Heard(heard, _) => heard.replace(run, false),
             Test::Done => state.root.as_ref().map_or(!is_for_any, |root| root.is_done.is_set(run)),
         }
     }
 
+    #[inline(never)]
     fn take(&self, run: &Run, edge: &Edge) {
         edge.stop.attempt(run);
         if edge.cause_name.is_some() {
@@ -204,37 +196,65 @@ impl Running {
         run.end_handler() && !self.has_moved.is_set(run) && !Routine::is_halted(run)
     }
 
-    /// Runs the active states' handlers and tasks. Returns whether transitions are to be tried.
-    #[inline]
-    fn work(&self, run: &Run, beat: Beat) -> bool {
+    /// Runs one active state's handlers and tasks. A break says whether transitions are to be tried.
+    #[inline(always)]
+    fn work_in(&self, run: &Run, state: &StateCode, beat: Beat) -> ControlFlow<bool> {
+        for steps in state.in_phase(beat) {
+            Routine::stay_awake(run, beat);
+            if self.has_ended(run, state) {
+                return Break(beat == Beat::Frame);
+            }
+            steps.attempt(run);
+            if !self.goes_on(run) {
+                return Break(false);
+            }
+        }
+        if let Some(root) = state.root.as_ref().filter(|_| beat == Beat::Frame) {
+            if self.has_ended(run, state) {
+                return Break(true);
+            }
+            root.tick(run);
+            if !self.goes_on(run) {
+                return Break(false);
+            }
+        }
+        Continue(())
+    }
+
+    /// Takes the first open transition out of the active `state` of `level`. Returns whether there was one.
+    #[inline(always)]
+    fn leave(&self, run: &Run, level: &Level, state: &StateCode) -> bool {
+        let for_any = level.any.iter().find(|edge| self.is_open(run, edge, state, true));
+        let open = for_any.or_else(|| state.edges.iter().find(|edge| self.is_open(run, edge, state, false)));
+        if let Some(edge) = open.filter(|_| run.is_active()) {
+            self.take(run, edge);
+        }
+        open.is_some()
+    }
+
+    /// The turn of all active states, outermost first.
+    #[inline(never)]
+    fn advance_levels(&self, run: &Run, beat: Beat) {
         let mut level = &self.top;
         while !level.states.is_empty() {
-            let Some(state) = self.active(run, level) else {
-                self.settle(run);
-                return false;
-            };
-            for steps in state.in_phase(beat) {
-                Routine::stay_awake(run, beat);
-                if self.has_ended(run, state) {
-                    return beat == Beat::Frame;
-                }
-                steps.attempt(run);
-                if !self.goes_on(run) {
-                    return false;
-                }
+            let Some(state) = self.active(run, level) else { return self.settle(run) };
+            match self.work_in(run, state, beat) {
+                Continue(()) => level = &state.inner,
+                Break(true) => break,
+                Break(false) => return,
             }
-            if let Some(root) = state.root.as_ref().filter(|_| beat == Beat::Frame) {
-                if self.has_ended(run, state) {
-                    return true;
-                }
-                root.tick(run);
-                if !self.goes_on(run) {
-                    return false;
-                }
-            }
+        }
+        if beat == Beat::Frame {
+            self.leave_any(run);
+        }
+    }
+
+    #[inline(never)]
+    fn leave_any(&self, run: &Run) {
+        let mut level = &self.top;
+        while let Some(state) = self.active(run, level).filter(|state| !self.leave(run, level, state)) {
             level = &state.inner;
         }
-        beat == Beat::Frame
     }
 }
 
@@ -244,21 +264,15 @@ impl RoutineBody for SharedMachine {
     fn advance(&self, run: &Run, beat: Beat) {
         let machine = &*self.0;
         machine.has_moved.set(run, 0.0);
-        if !machine.work(run, beat) {
-            return;
-        }
-        let mut level = &machine.top;
-        while let Some(state) = machine.active(run, level) {
-            let for_any = level.any.iter().find(|edge| machine.is_open(run, edge, state, true));
-            if let Some(edge) =
-                for_any.or_else(|| state.edges.iter().find(|edge| machine.is_open(run, edge, state, false)))
-            {
-                if run.is_active() {
-                    machine.take(run, edge);
-                }
-                return;
-            }
-            level = &state.inner;
+        // Most states have no inner ones, and then need no walk over the levels.
+        let is_alone = |state: &&StateCode| beat == Beat::Frame && state.inner.states.is_empty();
+        let Some(state) = machine.active(run, &machine.top).filter(is_alone) else {
+            return machine.advance_levels(run, beat);
+        };
+        match machine.work_in(run, state, Beat::Frame) {
+            Break(false) => {}
+            _ if state.standing.is(run, StateCode::ACTIVE) => _ = machine.leave(run, &machine.top, state),
+            _ => machine.leave_any(run),
         }
     }
 

@@ -105,6 +105,16 @@ impl Edge {
         }
     }
 
+    /// Whether the time of a transition that waits for one has come.
+    #[inline(never)]
+    pub fn is_due(&self, run: &Run, length: &Length, deadline: Field) -> bool {
+        // An edit may have added the transition to a state that was active.
+        if !deadline.is_set(run) {
+            self.arm(run);
+        }
+        length.clock.has_reached(run, deadline.get(run))
+    }
+
     pub fn forget(&self, run: &Run) {
         match &self.test {
             Test::Heard(heard, slots) if heard.replace(run, false) => {

@@ -8,47 +8,57 @@ use luny_core::engine::Presence;
 use luny_core::{Text, Value};
 use luny_script::{AssetKind, Effects, Expr, Fault, Literal, Origin, Outcome, Role, Run, Values};
 
-use crate::math::{ceil, each, extreme, floor, round};
+use crate::math::{ceil, extreme, floor, numeric, round};
 use crate::{Debug, DebugBlocks, MethodCall, lists};
 
 /// How many arguments a function takes, and its block.
 type Form = (RangeInclusive<usize>, fn(Vec<Expr>) -> Expr);
 
 /// A function of numbers, which also works on each component of a vector.
-macro_rules! numeric {
+macro_rules! of_numbers {
     (|$($number:ident),+| $result:expr) => {{
         const COUNT: usize = [$(stringify!($number)),+].len();
         (COUNT..=COUNT, |arguments| {
-            let arguments: [Expr; COUNT] = std::array::from_fn(|index| arguments[index].clone());
-            Expr::numeric(arguments, |[$($number),+]| $result, each)
+            let [$($number),+] = std::array::from_fn(|index| arguments[index].clone());
+            numeric!(|$($number),+| $result)
         })
     }};
 }
 
 const OWN: &[(&[&str], Form)] = &[
-    (&["sin"], numeric!(|angle| angle.sin())),
-    (&["cos"], numeric!(|angle| angle.cos())),
-    (&["tan"], numeric!(|angle| angle.tan())),
-    (&["atan2"], numeric!(|y, x| y.atan2(x))),
-    (&["sqrt"], numeric!(|number| number.sqrt())),
-    (&["pow"], numeric!(|base, exponent| base.powf(exponent))),
-    (&["abs", "absf"], numeric!(|number| number.abs())),
-    (&["sign", "signf"], numeric!(|number| sign(number))),
-    (&["floor", "floorf", "floori"], numeric!(|number| floor(number))),
-    (&["ceil", "ceilf", "ceili"], numeric!(|number| ceil(number))),
-    (&["round", "roundf", "roundi"], numeric!(|number| round(number))),
-    (&["minf"], numeric!(|left, right| least(left, right))),
-    (&["maxf"], numeric!(|left, right| most(left, right))),
-    (&["min"], (2..=usize::MAX, |values| extreme(&values, least))),
-    (&["max"], (2..=usize::MAX, |values| extreme(&values, most))),
-    (&["clamp"], numeric!(|value, low, high| least(most(value, low), high))),
-    (&["clampf"], numeric!(|value, low, high| if value < low { low } else { least(value, high) })),
-    (&["lerpf"], numeric!(|from, to, weight| from + (to - from) * weight)),
-    (&["deg_to_rad"], numeric!(|degrees| degrees.to_radians())),
-    (&["rad_to_deg"], numeric!(|radians| radians.to_degrees())),
+    (&["sin"], of_numbers!(|angle| angle.sin())),
+    (&["cos"], of_numbers!(|angle| angle.cos())),
+    (&["tan"], of_numbers!(|angle| angle.tan())),
+    (&["atan2"], of_numbers!(|y, x| y.atan2(x))),
+    (&["sqrt"], of_numbers!(|number| number.sqrt())),
+    (&["pow"], of_numbers!(|base, exponent| base.powf(exponent))),
+    (&["abs", "absf"], of_numbers!(|number| number.abs())),
+    (&["sign", "signf"], of_numbers!(|number| sign(number))),
+    (&["floor", "floorf", "floori"], of_numbers!(|number| floor(number))),
+    (&["ceil", "ceilf", "ceili"], of_numbers!(|number| ceil(number))),
+    (&["round", "roundf", "roundi"], of_numbers!(|number| round(number))),
+    (&["minf"], of_numbers!(|left, right| least(left, right))),
+    (&["maxf"], of_numbers!(|left, right| most(left, right))),
+    (
+        &["min"],
+        (2..=usize::MAX, |values| extreme(&values, |left, right| numeric!(|left, right| least(left, right)))),
+    ),
+    (
+        &["max"],
+        (2..=usize::MAX, |values| extreme(&values, |left, right| numeric!(|left, right| most(left, right)))),
+    ),
+    (&["clamp"], of_numbers!(|value, low, high| least(most(value, low), high))),
+    (&["clampf"], of_numbers!(|value, low, high| if value < low { low } else { least(value, high) })),
+    (&["lerpf"], of_numbers!(|from, to, weight| from + (to - from) * weight)),
+    (&["deg_to_rad"], of_numbers!(|degrees| degrees.to_radians())),
+    (&["rad_to_deg"], of_numbers!(|radians| radians.to_degrees())),
     (
         &["move_toward"],
-        numeric!(|from, to, step| if (to - from).abs() <= step { to } else { from + sign(to - from) * step }),
+        of_numbers!(|from, to, step| if (to - from).abs() <= step {
+            to
+        } else {
+            from + sign(to - from) * step
+        }),
     ),
     (&["str"], (1..=usize::MAX, Expr::text)),
     (&["len"], (1..=1, |value| Expr::reading([value[0].only_read()], length))),

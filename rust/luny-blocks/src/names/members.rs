@@ -5,11 +5,27 @@ use std::cell::Cell;
 use luny_core::engine::{EngineError, Space, Target};
 use luny_core::{ObjectId, Text, Value};
 use luny_script::{
-    Action, Effects, Expr, Fault, Linker, Name, Origin, Outcome, Place, Run, ShortCut, VariableOf,
+    Action, Effects, Expr, Fault, Linker, Name, Origin, Outcome, Place, Run, ShortCut, VariableOf, inline,
 };
 
 use crate::uses::tell_property;
 use crate::{lists, spot};
+
+/// `$native`, with a usual case that is compiled for the [axis](axis_of) if there is one. That is its `AXIS`.
+macro_rules! for_axis {
+    ($native:ident, $axis:ident, $($usual:tt)+) => {
+        for_axis!(@among [0 1 2 4 5 6 7] $native, $axis, { inline!($($usual)+) })
+    };
+    (@among [$($number:literal)+] $native:ident, $axis:ident, $usual:tt) => {
+        match $axis {
+            $(Some($number) => {
+                const AXIS: usize = $number;
+                $native.inlining($usual)
+            })+
+            _ => $native,
+        }
+    };
+}
 
 /// `owner.name`, where writing needs an owner that is an object or a map.
 pub fn dot(owner: impl Into<Expr>, name: impl Into<Name>) -> Place {
@@ -41,13 +57,14 @@ pub fn dot_of_place(place: &Place, name: impl Into<Name>) -> Place {
     let read_name = named.clone();
     let put = move |whole, part: Expr| {
         let (name, tell) = (named.name.to_string(), named.written(&part));
-        let short_cut = ShortCut::SetEntry(name.clone());
-        Expr::native(Effects::Any, [whole, part], move |linker| {
+        let (short_cut, axis) = (ShortCut::SetEntry(name.clone()), axis_of(&name));
+        let changed = Expr::native(Effects::Any, [whole, part], move |linker| {
             let member = Member::written(&name, linker);
             move |run, (whole, part): (Value, Value)| member.write(run, &whole, &part)
-        })
-        .telling(tell)
-        .with_short_cut(short_cut)
+        });
+        for_axis!(changed, axis, |whole, part| with_component(whole, Some(AXIS), part))
+            .telling(tell)
+            .with_short_cut(short_cut)
     };
     place.inner(move |whole| read(whole, &read_name), put)
 }
@@ -84,8 +101,9 @@ fn read(owner: Expr, named: &Named) -> Expr {
                 None => member.read(run, &owner),
             }
         }
-    })
-    .with_short_cut(ShortCut::Entry(name.clone()));
+    });
+    let at_run_time = for_axis!(at_run_time, axis, |whole| component(whole, Some(AXIS)))
+        .with_short_cut(ShortCut::Entry(name.clone()));
     // So that a constant's entry can be a name, or an exported variable's first value.
     Expr::deferred(move |linker| {
         linker.tell(|linker| tell_property(linker, &named.owner, &(&named.name).into(), None));

@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 use luny_core::Value;
-use luny_script::{Effects, Expr, Outcome, Run};
+use luny_script::{Effects, Expr, Outcome, Run, inline};
 
 use super::methods::CallSite;
 
@@ -13,10 +13,15 @@ const SHORT: usize = 256;
 
 /// The call, if it is one of them. On any other value it is an ordinary call.
 pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option<Expr> {
+    macro_rules! inlined {
+        ($call:ident($operands:expr), |$($value:ident),+| $short_cut:expr) => {
+            $call($operands, name, |$($value),+| $short_cut).inlining(inline!(|$($value),+| $short_cut))
+        };
+    }
     macro_rules! unary {
         (|$vector:ident| $result:expr) => {
-            unary(owner, name, |owner| match *owner {
-                Value::Vector2($vector) => Some($result.into()),
+            inlined!(unary(owner), |owner| match *owner {
+                Value::Vector2($vector) => Some(Value::from($result)),
                 Value::Vector3($vector) => Some($result.into()),
                 _ => None,
             })
@@ -24,8 +29,8 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
     }
     macro_rules! binary {
         ($other:ident, |$left:ident, $right:ident| $result:expr) => {
-            binary([owner, $other], name, |owner, other| match (owner, other) {
-                (&Value::Vector2($left), &Value::Vector2($right)) => Some($result.into()),
+            inlined!(binary([owner, $other]), |owner, other| match (owner, other) {
+                (&Value::Vector2($left), &Value::Vector2($right)) => Some(Value::from($result)),
                 (&Value::Vector3($left), &Value::Vector3($right)) => Some($result.into()),
                 _ => None,
             })
@@ -65,8 +70,8 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
         };
     }
     Some(match (name, arguments) {
-        ("length", []) => unary(owner, name, |owner| match owner {
-            Value::Vector2(vector) => Some(vector.length().into()),
+        ("length", []) => inlined!(unary(owner), |owner| match owner {
+            Value::Vector2(vector) => Some(Value::from(vector.length())),
             Value::Vector3(vector) => Some(vector.length().into()),
             Value::Text(text) if text.len() < SHORT => Some((text.chars().count() as f64).into()),
             _ => None,

@@ -14,6 +14,8 @@ const LONGEST: usize = 1 << 17;
 pub struct ChangeLog {
     revision: Cell<u64>,
     epoch: Cell<u64>,
+    /// In all revisions, noted or not.
+    all_regroupings: Cell<u64>,
     stake: Cell<usize>,
     follows_moves: Cell<bool>,
     moves: RefCell<Vec<ObjectId>>,
@@ -31,6 +33,12 @@ impl ChangeLog {
     #[inline]
     pub fn epoch(&self) -> u64 {
         self.epoch.get()
+    }
+
+    /// A number that grows whenever the members of any group may have changed.
+    #[inline]
+    pub fn group_stamp(&self) -> u64 {
+        self.revision.get() + self.all_regroupings.get()
     }
 
     /// A closure of the game's Rust has run, which may have reached a node behind the engine's back.
@@ -71,6 +79,7 @@ impl ChangeLog {
 
     /// For the engine: `node` has been destroyed, or has joined or left a group.
     pub fn note_regrouping(&self, node: ObjectId) {
+        self.all_regroupings.update(|count| count + 1);
         if self.stake() > 0 {
             self.note(&self.regroupings, node);
         }

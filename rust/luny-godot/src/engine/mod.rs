@@ -26,6 +26,7 @@ pub(crate) mod interface;
 mod item_types;
 mod listeners;
 mod live;
+mod locating;
 mod members;
 mod mouse;
 mod navigation;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use luny_core::{Color, Value};
-use luny_ir::{BinaryOp, Effects, Outcome, Register, Span, Type};
+use luny_ir::{BinaryOp, Effects, Outcome, Register, Span};
 
 use super::registry::Typed;
 use crate::compile::{Arguments, Expr, ExprNode, Linker, Lowered};
@@ -121,45 +121,6 @@ impl Expr {
         })
     }
 
-    /// Like [`pure`](Self::pure), for a function of numbers that has a meaning for other values too. `general`
-    /// is given the arguments unless they are all numbers, and `function` to apply to their parts.
-    pub fn numeric<const N: usize, F: Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static>(
-        arguments: [Self; N],
-        function: F,
-        general: impl Fn([&Value; N], F) -> Outcome<Value> + Copy + Send + Sync + 'static,
-    ) -> Self {
-        Self::custom(move |linker, to| {
-            let call = linker.arguments::<0, ()>([], &arguments);
-            if let Some(((), constants)) = call.constants().filter(|_| linker.optimises) {
-                return linker.folded(general(std::array::from_fn(|index| &constants[index]), function));
-            }
-            let registers: [Register; N] =
-                std::array::from_fn(|index| linker.register(call.lowered()[index].clone()));
-            linker.call_with(
-                Effects::None,
-                &[Type::Number; N],
-                Type::Any,
-                call.lowered(),
-                to,
-                #[inline(always)]
-                move |run, to| {
-                    let mut numbers = [0.0; N];
-                    for (number, register) in numbers.iter_mut().zip(&registers) {
-                        *number = f64::from_bits(run.cells(*register)[0].get());
-                    }
-                    if numbers.iter().any(|number| number.is_nan()) {
-                        return apart(|| {
-                            let values = registers.map(|register| run.read(register));
-                            general(values.each_ref(), function).map(|result| run.write(to, result))
-                        });
-                    }
-                    run.write_number(to, function(numbers));
-                    Ok(())
-                },
-            )
-        })
-    }
-
     /// A value that computes its own operands: `link` runs once for each use of the block in a program, takes
     /// what it needs from the [`Linker`], and returns the closure that computes the value.
     pub fn linked<R: IntoValue, F: Fn(&Run) -> Outcome<R> + 'static>(
@@ -243,12 +204,6 @@ literals! {
     Color => |value| Literal::Color(value),
     &str => |text| Literal::Text(text.into()),
     String => |text| Literal::Text(text.into()),
-}
-
-/// Keeps what is seldom done out of its caller.
-#[inline(never)]
-fn apart<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }
 
 impl From<Local> for Expr {

@@ -160,12 +160,15 @@ impl Linker<'_> {
     }
 
     /// Lowers the start of a loop that goes on while its `round` is below `end`. Both are numbers, and nothing else
-    /// writes to them.
+    /// writes to them. Its `item` is a copy of `round`.
     pub fn begin_count(&mut self, locals: Loop, end: Local) -> OpenLoop {
         let (op, left, right) = (Comparison::Less, locals.round.0, end.0);
         let mut open = self.begin_loop(locals, |linker, target| {
             linker.emit(Instruction::Compare { op, left, right, when: false, target });
         });
+        if let Some(item) = locals.item {
+            self.assign(item, &Expr::from_node(ExprNode::Local(locals.round)));
+        }
         if self.optimises && left.space == Space::Frame {
             (open.top, open.end) = (self.label(), Some(end));
             self.bind(open.top);
@@ -195,8 +198,10 @@ impl Linker<'_> {
         let target = open.top;
         self.catching(open.on_fault, |linker| match open.end {
             Some(Local(end)) => {
-                linker.builder.code.loops[rounds.0 as usize].end = end.word;
-                linker.emit(Instruction::Count { rounds, counter: round, end, planned, target });
+                let (state, copy) =
+                    (&mut linker.builder.code.loops[rounds.0 as usize], item.map_or(round, |item| item.0));
+                (state.end, state.copy) = (end.word, copy.word);
+                linker.emit(Instruction::Count { rounds, counter: round, copy, end, planned, target });
                 linker.emit(Instruction::Jump { target: open.exit })
             }
             None => linker.emit(Instruction::Loop { rounds, round, planned, target }),

@@ -279,6 +279,7 @@ impl Linker<'_> {
             arguments,
             result: result.map(|(to, _)| to),
             access: None,
+            inlined: None,
         });
         self.emit(Instruction::Call { native });
     }

@@ -120,7 +120,14 @@ impl Linker<'_> {
         code.lines.functions.push(FunctionInfo { name, entry, traced, is_piece: false });
         let native = only_call?.0 as usize;
         let (body, signature) = (NativeCode::unless_traced(native, entry), code.natives[native].signature);
-        code.natives.push(Native { body, signature, arguments: 0..0, result: None, access: None });
+        code.natives.push(Native {
+            body,
+            signature,
+            arguments: 0..0,
+            result: None,
+            access: None,
+            inlined: None,
+        });
         Some(Index(code.natives.len() as u32 - 1))
     }
 }

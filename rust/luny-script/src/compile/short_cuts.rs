@@ -1,9 +1,12 @@
-//! Marks the natives for which the interpreter has a faster form when their owner is a list or map.
+//! Marks the natives for which the interpreter has a faster form.
 
 use luny_core::Value;
+use luny_ir::Register;
+use smallvec::SmallVec;
 
 use super::{Action, ActionNode, Expr, ExprNode, Linker, Lowered};
-use crate::state::{Access, AccessKind, Argument, Local};
+use crate::state::{Access, AccessKind, Argument, Execute, Inlined, Local};
+use crate::vm::{Inline, inlined};
 
 /// What a native does with a list or map among its arguments, which are named here in their order.
 #[derive(Clone)]
@@ -43,12 +46,39 @@ impl Expr {
     /// For a value that is one native.
     #[doc(hidden)]
     pub fn with_short_cut(self, short_cut: ShortCut) -> Self {
+        self.marked(move |linker, arguments| linker.mark_access(arguments, &short_cut))
+    }
+
+    /// For a value that is one native with at most three arguments, whose usual case is `I`.
+    #[doc(hidden)]
+    pub fn inlining<I: Inline>(self, _usual: I) -> Self {
+        self.with_form(inlined::compute::<I>)
+    }
+
+    fn with_form(self, form: Execute) -> Self {
+        self.marked(move |linker, arguments| linker.mark_inlined(form, arguments))
+    }
+
+    /// For a value that is one native, and depends only on which nodes are in which groups.
+    #[doc(hidden)]
+    pub fn kept_until_regrouping(self) -> Self {
+        self.marked(|linker, arguments| {
+            if arguments.is_empty() {
+                let memory = [linker.builder.variable(), linker.builder.variable()];
+                linker.mark_inlined(inlined::recall, &memory);
+            }
+        })
+    }
+
+    fn marked(self, mark: impl Fn(&mut Linker, &[Register]) + Send + Sync + 'static) -> Self {
         let node = self.node.clone();
         let lower = move |linker: &mut Linker, to| {
             let natives = linker.builder.code.natives.len();
             let lowered = linker.value_of(&node, to);
-            if let Lowered::Register(..) = lowered {
-                linker.mark_native(natives, &short_cut);
+            if let Lowered::Register(..) = lowered
+                && let Some(arguments) = linker.latest_arguments(natives)
+            {
+                mark(linker, &arguments);
             }
             lowered
         };
@@ -64,26 +94,42 @@ impl Action {
         let lower = move |linker: &mut Linker| {
             let natives = linker.builder.code.natives.len();
             linker.action(&Self { name: linker.name, ..action.clone() });
-            linker.mark_native(natives, &short_cut);
+            if let Some(arguments) = linker.latest_arguments(natives) {
+                linker.mark_access(&arguments, &short_cut);
+            }
         };
         Self { node: ActionNode::Custom(Box::new(lower)).into(), ..self }
     }
 }
 
 impl Linker<'_> {
-    /// Marks the latest native, if there are more than `earlier`.
-    fn mark_native(&mut self, earlier: usize, short_cut: &ShortCut) {
+    /// The arguments of the latest native, if there are more than `earlier` and it is to be marked.
+    fn latest_arguments(&mut self, earlier: usize) -> Option<SmallVec<[Register; 3]>> {
         let builder = &mut self.builder;
-        let Some(native) = builder.code.natives[earlier..].last().filter(|_| self.optimises) else { return };
+        let native =
+            builder.code.natives[earlier..].last().filter(|_| self.optimises && builder.keeps_code)?;
         let range = native.arguments.start as usize..native.arguments.end as usize;
-        let mut registers = Vec::with_capacity(3);
+        let mut registers = SmallVec::new();
         for argument in range {
             registers.push(match &builder.code.arguments[argument] {
                 Argument::Constant(value) => builder.constant(value.clone()),
                 Argument::Register(register) => *register,
             });
         }
-        let (kind, [owner, key, value]) = match (short_cut, &registers[..]) {
+        Some(registers)
+    }
+
+    fn mark_inlined(&mut self, execute: Execute, read: &[Register]) {
+        if let Some(native) = self.builder.code.natives.last_mut() {
+            let registers = |result| std::array::from_fn(|index| read.get(index).copied().unwrap_or(result));
+            native.inlined =
+                native.result.map(|result| Inlined { execute, result, registers: registers(result) });
+        }
+    }
+
+    fn mark_access(&mut self, arguments: &[Register], short_cut: &ShortCut) {
+        let builder = &mut self.builder;
+        let (kind, [owner, key, value]) = match (short_cut, arguments) {
             (ShortCut::Item, &[owner, key]) => (AccessKind::Item, [owner, key, owner]),
             (ShortCut::SetItem, &[owner, key, value]) => (AccessKind::Write, [owner, key, value]),
             (ShortCut::Entry(key), &[owner]) => {

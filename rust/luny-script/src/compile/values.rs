@@ -113,6 +113,26 @@ impl Linker<'_> {
         Local(register)
     }
 
+    /// Like [`local`](Self::local), for one that is never assigned to, so that a constant needs no instruction.
+    pub fn fixed_local(&mut self, value: &Expr) -> Local {
+        let to = self.local_register("loop");
+        let (mark, value) = (self.mark(), self.value(value, Some(to)));
+        let is_constant = matches!(value, Lowered::Constant(_));
+        let from = self.register(value);
+        self.free_since(mark);
+        if is_constant && self.optimises && to.space == Space::Frame {
+            return Local(from);
+        } else if from != to {
+            self.emit(Instruction::Move { to, from });
+        }
+        Local(to)
+    }
+
+    /// Like [`local`](Self::local), for one that is assigned to before it is read.
+    pub fn unset_local(&mut self) -> Local {
+        Local(self.local_register("loop"))
+    }
+
     /// Gives a local another value.
     pub fn assign(&mut self, local: Local, value: &Expr) {
         self.store(local.0, value);

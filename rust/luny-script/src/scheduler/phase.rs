@@ -161,7 +161,7 @@ impl Game {
         mut before_visit: impl FnMut(),
     ) {
         let (engine, code, mut bits) = (&*self.engine, &group.program.code, group.bits(index));
-        let mut left = plan.visited(bits);
+        let (log, mut left) = (engine.change_log(), plan.visited(bits));
         group.has_changed.set(false);
         while left != 0 {
             before_visit();
@@ -169,7 +169,12 @@ impl Game {
             group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));
             if let Some(instance) = group.member(index * 64 + bit as usize) {
                 let is_regular = plan.event != Lifecycle::LateUpdate || bits.updated >> bit & 1 != 0;
-                self.visit(&Run::with_parts(self, engine, code, &instance, scope), group, plan, is_regular);
+                self.visit(
+                    &Run::with_parts(self, engine, log, code, &instance, scope),
+                    group,
+                    plan,
+                    is_regular,
+                );
             }
             if group.has_changed.take() {
                 bits = group.bits(index);
@@ -244,10 +249,10 @@ impl Game {
             }
             instance.set(Flags::HALTED, false);
             self.time.advancing.set(Some(routine));
-            let scale = code.scale.get(run);
-            if scale == 1.0 && !code.is_real_time {
+            if code.scale.is(run, 1.0) && !code.is_real_time {
                 run.contain(code.site, (), || code.body.advance(run, beat));
             } else {
+                let scale = code.scale.get(run);
                 let delta = if code.is_real_time { self.time.clocks.real_delta.get() } else { run.delta() };
                 let scope = Scope { scale, ..Scope::new(delta * scale) };
                 run.contain(code.site, (), || code.body.advance(&run.with(&scope), beat));

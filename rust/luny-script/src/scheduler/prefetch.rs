@@ -3,6 +3,8 @@
 //! Without this a phase spends more than half of its time waiting for memory. An instance must have arrived before
 //! its registers can be asked for, so two cursors run ahead of the visits, one further than the other.
 
+use std::ops::Range;
+
 use prefetch_index::prefetch_index;
 
 use crate::state::Group;
@@ -12,8 +14,9 @@ const LARGE_GROUP: usize = 256;
 /// How many visits lie between the cursors, and between the nearer one and the visit.
 const LEAD: usize = 3;
 const WORDS_IN_A_LINE: usize = 8;
-/// A phase seldom reads more of an instance than this.
-const MOST_WORDS: usize = 10 * WORDS_IN_A_LINE;
+/// Most instances are no larger than the first, and a phase seldom reads more of one than the second.
+const FEW_LINES: usize = 5;
+const MOST_LINES: usize = 10;
 
 pub(super) struct Lookahead<'a, F> {
     group: &'a Group,
@@ -44,24 +47,34 @@ impl<'a, F: Fn(usize) -> u64> Lookahead<'a, F> {
     }
 
     #[inline(never)]
-    fn fetch(&mut self) {
+    fn find_next_bits(&mut self) {
         while self.bits == 0 && self.next_index < self.end {
             self.bits = (self.visited)(self.next_index);
             self.next_index += 1;
         }
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self) {
+        if self.bits == 0 {
+            self.find_next_bits();
+        }
         let far = (self.next_index - 1) * 64 + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits.wrapping_sub(1);
+        let [near, second, third] = self.between;
+        self.between = [second, third, far];
         self.group.peek(far, |instance| {
             prefetch_index(std::slice::from_ref(&instance.flags), 0);
             prefetch_index(std::slice::from_ref(&instance.host), 0);
         });
-        let [near, second, third] = self.between;
-        self.between = [second, third, far];
         self.group.peek(near, |instance| {
-            let (words, mut word) = (&instance.store.words, 0);
-            while word < words.len().min(MOST_WORDS) + WORDS_IN_A_LINE - 1 {
-                prefetch_index(words, word);
-                word += WORDS_IN_A_LINE;
+            let words = &instance.store.words;
+            // Asking for a line too many costs less than a loop of the exact length.
+            let fetch =
+                |lines: Range<usize>| lines.for_each(|line| prefetch_index(words, line * WORDS_IN_A_LINE));
+            fetch(0..FEW_LINES);
+            if words.len() > FEW_LINES * WORDS_IN_A_LINE {
+                fetch(FEW_LINES..MOST_LINES);
             }
         });
     }

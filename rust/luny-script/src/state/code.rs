@@ -69,6 +69,22 @@ pub(crate) struct Native {
     pub arguments: Range<u32>,
     pub result: Option<Register>,
     pub access: Option<Access>,
+    pub inlined: Option<Inlined>,
+}
+
+impl Native {
+    /// What executes a call of it, unless that reaches into a list or map.
+    pub fn form(&self) -> Execute {
+        self.inlined.as_ref().map_or(self.body.execute, |inlined| inlined.execute)
+    }
+}
+
+/// A form that does a native's usual work without calling it.
+pub(crate) struct Inlined {
+    pub execute: Execute,
+    pub result: Register,
+    /// What the form reads. Those that it has no use for repeat the result.
+    pub registers: [Register; 3],
 }
 
 /// What a native does when it is given a list or map. A register that its kind has no use for repeats the owner.

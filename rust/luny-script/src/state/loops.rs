@@ -19,8 +19,9 @@ pub struct Rounds {
     pub(crate) is_undisturbed: bool,
     /// Whether the latest check found no reason to look at the clock in each round.
     is_calm: Cell<bool>,
-    /// For a loop that counts, the word of the frame that holds its end.
+    /// For a loop that counts, the words of the frame that hold its end and the copy of its counter.
     pub(crate) end: u32,
+    pub(crate) copy: u32,
 }
 
 impl Rounds {

@@ -35,8 +35,8 @@ mod writers;
 pub(crate) use budget::Budget;
 pub(crate) use clocks::Clocks;
 pub(crate) use code::{
-    Access, AccessKind, Argument, Code, Execute, Flow, Function, JobCode, Listing, Native, NativeCode, Op,
-    OperandSource,
+    Access, AccessKind, Argument, Code, Execute, Flow, Function, Inlined, JobCode, Listing, Native,
+    NativeCode, Op, OperandSource,
 };
 pub use code::{Job, Operand, Steps};
 pub(crate) use debugging::{Activation, Debugging, PlainCall};

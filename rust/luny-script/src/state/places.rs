@@ -33,7 +33,13 @@ impl Field {
     /// Reads it as a flag.
     #[inline(always)]
     pub fn is_set(self, run: &Run) -> bool {
-        self.get(run) != 0.0
+        self.cell(run).get() << 1 != 0
+    }
+
+    /// Whether it is `number`, which is neither zero nor NaN.
+    #[inline(always)]
+    pub fn is(self, run: &Run, number: f64) -> bool {
+        self.cell(run).get() == number.to_bits()
     }
 
     /// Writes it as a flag, and returns what the flag was.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use luny_core::engine::{Engine, HostId};
+use luny_core::engine::{ChangeLog, Engine, HostId};
 use luny_core::input::Reading;
 use luny_core::{ObjectId, Point, Text, Value};
 use luny_ir::operators::join;
@@ -47,25 +47,34 @@ pub struct Run<'a> {
     pub(crate) instance: &'a Rc<Instance>,
     pub(crate) game: &'a Game,
     engine: &'a dyn Engine,
+    pub(crate) log: &'a ChangeLog,
     scope: &'a Scope<'a>,
 }
 
 impl<'a> Run<'a> {
     #[inline]
     pub(crate) fn new(game: &'a Game, instance: &'a Rc<Instance>, scope: &'a Scope<'a>) -> Self {
-        Self::with_parts(game, &*game.engine, &instance.program.code, instance, scope)
+        Self::with_parts(
+            game,
+            &*game.engine,
+            game.engine.change_log(),
+            &instance.program.code,
+            instance,
+            scope,
+        )
     }
 
-    /// For a loop over a group, which looks the game's engine and the program's code up once.
+    /// For a loop over a group, which looks up the engine, its log and the program's code once.
     #[inline(always)]
     pub(crate) fn with_parts(
         game: &'a Game,
         engine: &'a dyn Engine,
+        log: &'a ChangeLog,
         code: &'a Code,
         instance: &'a Rc<Instance>,
         scope: &'a Scope<'a>,
     ) -> Self {
-        Self { words: [&code.frame.words, &instance.store.words], code, instance, game, engine, scope }
+        Self { words: [&code.frame.words, &instance.store.words], code, instance, game, engine, log, scope }
     }
 
     /// The engine.
@@ -148,7 +157,7 @@ impl<'a> Run<'a> {
     #[inline]
     pub(crate) fn opaquely<T>(&self, work: impl FnOnce() -> T) -> T {
         let outcome = work();
-        self.engine().change_log().end_epoch();
+        self.log.end_epoch();
         outcome
     }
 

@@ -112,7 +112,7 @@ impl Sleepers {
 
 impl Game {
     /// Arranges the next visit that the routines of `instance` asked for in their turn in `beat`.
-    #[inline]
+    #[inline(always)]
     pub fn set_alarm(&self, instance: &Rc<Instance>, beat: Beat) {
         let mut beats = self.time.alarm.beats.take();
         if beats & Alarm::HAS_WAITS != 0 {
@@ -128,6 +128,7 @@ impl Game {
     }
 
     /// Returns the beats for which the wait is too short to sleep through.
+    #[inline(never)]
     fn queue_waits(&self, instance: &Rc<Instance>, awake: u8) -> u8 {
         let mut beats = 0;
         for unit in Unit::ALL {

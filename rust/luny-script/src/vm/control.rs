@@ -29,7 +29,7 @@ impl Op {
             Instruction::Call { native } if natives[native.0 as usize].access.is_some() => {
                 (super::collections::choose, [native.0, 0, 0])
             }
-            Instruction::Call { native } => (natives[native.0 as usize].body.execute, [native.0, 0, 0]),
+            Instruction::Call { native } => (natives[native.0 as usize].form(), [native.0, 0, 0]),
             Instruction::Count { rounds, counter, target, .. } => (count, [rounds.0, counter.word, target.0]),
             Instruction::Invoke { call } => (super::calls::invoke, [call.0, 0, 0]),
             Instruction::Line { .. } => (jump, [0; 3]),
@@ -71,7 +71,8 @@ fn load_delta<const SPACE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) ->
         Some(head) if head.get() != Packed::SHARED && !run.delta().is_nan() => {
             head.set(run.delta().to_bits())
         }
-        _ => return over_anything(op, rest, run, fuel),
+        // Through its address, or the compiler would drop a parameter and move all the others about.
+        _ => return std::hint::black_box(over_anything as Execute)(op, rest, run, fuel),
     }
     next(rest, run, fuel)
 }
@@ -136,10 +137,12 @@ fn count(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
     let ([rounds, counter, target], words) = (op.operands, run.words[Space::Frame as usize]);
     if let Some(rounds) = run.code.loops.get(rounds as usize)
         && let Some((counter, end)) = words.get(counter as usize).zip(words.get(rounds.end as usize))
+        && let Some(copy) = words.get(rounds.copy as usize).filter(|copy| copy.get() != Packed::SHARED)
         && rounds.pay_unchecked(run)
     {
         let number = f64::from_bits(counter.get()) + 1.0;
         counter.set(number.to_bits());
+        copy.set(number.to_bits());
         let goes_on = number < f64::from_bits(end.get());
         return if goes_on { skip(target, &run.code.ops, run, fuel) } else { next(rest, run, fuel) };
     }
@@ -153,6 +156,7 @@ fn count_checked(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
     let (words, rounds) = (run.words[Space::Frame as usize], &run.code.loops[rounds as usize]);
     let number = f64::from_bits(words[counter as usize].get()) + 1.0;
     words[counter as usize].set(number.to_bits());
+    run.write_number(Register { space: Space::Frame, word: rounds.copy }, number);
     match rounds.pay(run, run.game.budget.rounds.get().into(), || planned(rest, run)) {
         Ok(()) if number < f64::from_bits(words[rounds.end as usize].get()) => {
             skip(target, &run.code.ops, run, fuel)

@@ -2,7 +2,8 @@
 //!
 //! `interpreter` has the dispatch. `control` executes jumps, calls, loops and tasks, and `general` what works on
 //! values. `specialised` has faster forms of the commonest of those, which an instruction is given once it has met
-//! operands that fit, and `collections` has such forms of the natives that reach into a list or map.
+//! operands that fit. `collections` has such forms of the natives that reach into a list or map, and `inlined` of
+//! the smallest others.
 //! `tracing` runs a function for a debugger, and `breakpoints` decides when.
 
 mod breakpoints;
@@ -11,6 +12,7 @@ mod collections;
 mod control;
 mod convert;
 mod general;
+pub(crate) mod inlined;
 mod interpreter;
 mod operand;
 mod specialised;
@@ -18,6 +20,7 @@ mod task;
 mod tracing;
 
 pub use convert::{FromValue, IntoValue};
+pub use inlined::{Inline, InlineArguments};
 pub use operand::Setter;
 pub(crate) use task::{Abort, Tick};
 pub use task::{Interrupt, TaskCode};

@@ -82,8 +82,7 @@ fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run, fuel: u32
 /// The form that an instruction with an [`Access`] starts in.
 pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
     let native = &run.code.natives[op.operands[0] as usize];
-    let form =
-        native.access.as_ref().and_then(|access| form_for(access, rest, run)).unwrap_or(native.body.execute);
+    let form = native.access.as_ref().and_then(|access| form_for(access, rest, run)).unwrap_or(native.form());
     op.execute.set(form);
     form(op, rest, run, fuel)
 }

@@ -1,0 +1,238 @@
+//! Finds the node that a transform block means and the space that it is in, and writes to it.
+
+use glam::{Vec2, Vec3};
+use luny_core::Point;
+use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms};
+
+use super::GodotEngine;
+use super::frames::{Frame, looking_along};
+use super::live::{Carried, Family, Placed};
+
+impl GodotEngine {
+    #[inline(always)]
+    pub(super) fn held(&self, target: Target) -> Option<Carried> {
+        match target {
+            Target::Host(host) => self.transforms.host(host),
+            Target::Object(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn placed(&self, target: Target) -> Option<Placed> {
+        let object = match target {
+            Target::Host(host) => match self.transforms.host(host) {
+                Some(host) => return Some(host.node),
+                None => self.hosts.host(host)?,
+            },
+            Target::Object(object) => object,
+        };
+        self.transforms.object(object)
+    }
+
+    /// Outside the tree nothing carries a node, so its position counts as its world position.
+    pub(super) fn carried_object(&self, node: Placed) -> Carried {
+        let is_inside = self.nodes.is_inside_tree(node.node());
+        self.transforms.under(node, if is_inside { self.nodes.parent(node.node()) } else { None })
+    }
+
+    /// The frame of a node that is no host in the tree. A spawn that waits to enter has the one that it will get.
+    #[inline(always)]
+    fn read_object_frame(&self, node: Placed, frame: &mut Frame) {
+        if !self.spawning.waiting.is_empty()
+            && let Some(awaited) = self.spawning.waiting.frame_of(node.id())
+        {
+            *frame = awaited;
+        } else {
+            self.read_frame(self.carried_object(node), frame);
+        }
+    }
+
+    /// `frame` starts as the world's, which most stay. A frame is large, so it is filled in and not returned.
+    #[inline(always)]
+    pub(super) fn read_frame(&self, Carried { node, parent }: Carried, frame: &mut Frame) {
+        if let Some(parent) = parent.filter(|parent| !self.has_world_frame(*parent)) {
+            self.read_parent_frame(&Carried { node, parent: Some(parent) }, frame);
+        }
+    }
+
+    #[inline(never)]
+    fn read_parent_frame(&self, carried: &Carried, frame: &mut Frame) {
+        let Some(parent) = carried.parent.filter(|_| !self.transforms.is_top_level(carried.node)) else {
+            return;
+        };
+        match self.kept_frame(parent, || self.transforms.parent_frame(*carried)) {
+            Some(kept) => *frame = kept.get(),
+            None => *frame = self.transforms.parent_frame(*carried),
+        }
+    }
+
+    /// The node of any target, with its frame in `frame`.
+    #[inline(always)]
+    pub(super) fn in_frame(&self, target: Target, frame: &mut Frame) -> Option<Placed> {
+        if let Some(host) = self.held(target) {
+            self.read_frame(host, frame);
+            return Some(host.node);
+        }
+        let node = self.placed(target)?;
+        self.read_object_frame(node, frame);
+        Some(node)
+    }
+
+    /// The node and its world position, if that is its position in its frame: not for a `Control`, nor for a host
+    /// that has left.
+    #[inline(always)]
+    pub(super) fn framed(&self, target: Target, frame: &mut Frame) -> Option<(Placed, Point)> {
+        let is_plain = |node: &Placed| node.family() != Family::Control;
+        let (node, position) = match target {
+            Target::Host(id) => {
+                let host = self.transforms.host(id).filter(|host| is_plain(&host.node))?;
+                self.read_frame(host, frame);
+                (host.node, self.host_position(id, host.node))
+            }
+            Target::Object(object) => {
+                let node = self.transforms.object(object).filter(is_plain)?;
+                self.read_object_frame(node, frame);
+                (node, self.transforms.position(node))
+            }
+        };
+        Some((node, frame.world_position(position)))
+    }
+
+    #[inline(never)]
+    pub(super) fn world_position(&self, target: Target) -> Option<Point> {
+        let node = self.placed(target);
+        match (node.filter(|node| self.nodes.is_inside_tree(node.node())), target) {
+            (Some(node), _) => {
+                let position = self.transforms.world_position(node);
+                // A `Control` also moves when its size changes.
+                if node.family() != Family::Control {
+                    self.offer_position(node.id(), node.node(), position);
+                }
+                Some(position)
+            }
+            (None, Target::Host(host)) if self.hosts.kept(host).is_some() => self.hosts.kept(host)?.position,
+            (None, _) => {
+                let (node, mut frame) = (node?, Frame::World);
+                self.read_object_frame(node, &mut frame);
+                Some(frame.world_position(self.transforms.position(node)))
+            }
+        }
+    }
+
+    /// A host in the tree whose own position is also its position in `space`, as far as that is known already.
+    #[inline(always)]
+    pub(super) fn unframed(&self, id: HostId, space: Space) -> Option<Placed> {
+        let Carried { node, parent } = self.transforms.host(id)?;
+        let is_own = space == Space::Local || parent.is_none_or(|parent| self.has_world_frame(parent));
+        (is_own && node.family() != Family::Control).then_some(node)
+    }
+
+    /// Apart from the other cases, whose stack frame it would pay for.
+    #[inline(never)]
+    pub(super) fn position_of_host(&self, id: HostId, space: Space) -> Option<Point> {
+        match self.unframed(id, space) {
+            Some(node) => Some(self.host_position(id, node)),
+            None => self.position_of_any(Target::Host(id), space),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn position_of_any(&self, target: Target, space: Space) -> Option<Point> {
+        match (target, space, self.held(target)) {
+            // Asked for the world position of a node that has just moved, Godot works out its whole transform.
+            (Target::Host(id), _, Some(host)) if host.node.family() != Family::Control => {
+                let mut frame = Frame::World;
+                if space == Space::World {
+                    self.read_frame(host, &mut frame);
+                }
+                Some(frame.world_position(self.host_position(id, host.node)))
+            }
+            (_, Space::Local, _) => Some(self.transforms.position(self.placed(target)?)),
+            _ => self.world_position(target),
+        }
+    }
+
+    /// Moves a node that is at the world position `from`, and returns whether it has arrived.
+    #[inline(always)]
+    pub(super) fn approach(
+        &self,
+        node: Placed,
+        frame: &Frame,
+        from: Point,
+        goal: Point,
+        reach: f32,
+    ) -> Result<bool, MoveError> {
+        let to = MoveError::check(from.towards(goal, reach))?;
+        self.set_position_in(node, frame, to);
+        Ok(to == goal.like(from))
+    }
+
+    #[inline(never)]
+    pub(super) fn move_any_towards(
+        &self,
+        target: Target,
+        goal: Point,
+        reach: f32,
+    ) -> Result<bool, MoveError> {
+        let mut frame = Frame::World;
+        if let Some((node, from)) = self.framed(target, &mut frame) {
+            return self.approach(node, &frame, from, goal, reach);
+        }
+        let from = self.world_position(target).ok_or(MoveError::NoTransform)?;
+        let to = MoveError::check(from.towards(goal, reach))?;
+        self.set_position(target, Space::World, to);
+        Ok(to == goal.like(from))
+    }
+
+    /// Every scripted change of a transform goes through here.
+    #[inline(always)]
+    pub(super) fn write<T>(&self, node: Placed, write: impl FnOnce() -> T) -> T {
+        let (is_heard, _scope) = (self.is_move_heard(node), self.forbid_changes());
+        let outcome = self.moving(node, write);
+        if is_heard {
+            self.touch();
+        } else {
+            self.note_move(node.id());
+        }
+        outcome
+    }
+
+    /// `Node3D.set_global_position` rebuilds the whole transform: rotation and scale drift, and under a parent of
+    /// zero scale become NaN.
+    #[inline(always)]
+    pub(super) fn set_position_in(&self, node: Placed, frame: &Frame, world: Point) {
+        if let Some(local) = frame.local_position(world) {
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_position(node, local),
+            );
+        }
+    }
+
+    /// A parent of zero scale counts as none.
+    #[inline(always)]
+    pub(super) fn turn(&self, node: Placed, frame: &Frame, direction: Point) {
+        let local = |direction| frame.local_direction(direction).unwrap_or(direction);
+        // A negative scale has turned the forward axis round already.
+        let rotation = match self.transforms.scale(node) {
+            Point::Flat(scale) => {
+                let forward = local(direction).flat() * scale.x.signum();
+                (forward.is_finite() && forward != Vec2::ZERO).then(|| Rotation::Flat(forward.to_angle()))
+            }
+            Point::Solid(scale) => {
+                (local(direction).solid() * scale.z.signum()).try_normalize().map(|forward| {
+                    let up = local(Point::Solid(Vec3::Y)).solid();
+                    Rotation::Solid(looking_along(forward, up, self.transforms.rotation_order(node)))
+                })
+            }
+        };
+        if let Some(rotation) = rotation {
+            self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_rotation(node, rotation),
+            );
+        }
+    }
+}
