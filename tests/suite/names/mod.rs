@@ -95,6 +95,7 @@ const MISTAKES: &[(&str, &str)] = &[
     ("id(id(Rect2()).sise)", "the Rect2 has no member \"sise\"; did you mean \"size\"?"),
     ("id(id(Rect2()).get_area)", "needs its parentheses"),
     ("let r = Rect2(); r.size = id(\"a\")", "must be a Vector2, not a string"),
+    ("let s: Sprite2D = Sprite2D.new(); add_child(s); s.offset.x = id(NAN)", "NaN"),
     ("PackedInt32Array([1]).get(5)", "cannot take the index 5"),
     ("let a = Array([1]); a[3] = 1", "the Array has no index 3"),
     ("id(Dictionary().price)", "the Dictionary has no key \"price\""),

@@ -31,7 +31,7 @@ macro_rules! for_axis {
 pub fn dot(owner: impl Into<Expr>, name: impl Into<Name>) -> Place {
     let owner = owner.into();
     let named = Named { owner: owner.origin(), name: name.into() };
-    let read_name = named.clone();
+    let (read_name, name) = (named.clone(), named.name.clone());
     let write = move |owner, value: Expr| {
         let (name, tell) = (named.name.to_string(), named.written(&value));
         let short_cut = ShortCut::SetEntry(name.clone());
@@ -48,13 +48,13 @@ pub fn dot(owner: impl Into<Expr>, name: impl Into<Name>) -> Place {
         .telling(tell)
         .with_short_cut(short_cut)
     };
-    Place::new(owner, move |owner| read(owner, &read_name), write)
+    Place::new(owner, move |owner| read(owner, &read_name), write).as_member(name)
 }
 
 /// `place.name`. Writing to a part of a plain value, such as a vector, writes the whole back.
 pub fn dot_of_place(place: &Place, name: impl Into<Name>) -> Place {
     let named = Named { owner: place.origin(), name: name.into() };
-    let read_name = named.clone();
+    let (read_name, name) = (named.clone(), named.name.clone());
     let put = move |whole, part: Expr| {
         let (name, tell) = (named.name.to_string(), named.written(&part));
         let (short_cut, axis) = (ShortCut::SetEntry(name.clone()), axis_of(&name));
@@ -66,7 +66,28 @@ pub fn dot_of_place(place: &Place, name: impl Into<Name>) -> Place {
             .telling(tell)
             .with_short_cut(short_cut)
     };
-    place.inner(move |whole| read(whole, &read_name), put)
+    let part = place.inner(move |whole| read(whole, &read_name), put);
+    match place.member().filter(|_| axis_of(name.as_str()).is_some()) {
+        Some(whole) => with_direct_write(&part, format!("{whole}:{name}")),
+        None => part,
+    }
+}
+
+/// `sprite.modulate.a = 0` is one request to the engine where that will do, and else a read and a write.
+fn with_direct_write(component: &Place, path: String) -> Place {
+    component.attempting(move |owner, part| {
+        let path = path.clone();
+        let attempt = Expr::native(Effects::Any, [owner, part], move |_| {
+            let path = Text::from(path.as_str());
+            move |run, values: (Value, Value)| match values {
+                (Value::Object(object), Value::Number(part)) => {
+                    Ok(run.engine().try_set_component(object, &path, part))
+                }
+                _ => Ok(false),
+            }
+        });
+        luny_script::registry::Typed::named(attempt, "component")
+    })
 }
 
 /// A member as the project's check hears of it. A place's owner may be a local by the time that it is read.

@@ -33,6 +33,12 @@ pub trait Objects {
     /// are errors. A whole number reaches an integer property as an integer.
     fn set_property(&self, object: ObjectId, name: &Text, value: &Value) -> EngineResult;
 
+    /// Writes one number of a vector or a colour, named like `modulate:a`, if the engine can do so without any of the
+    /// game's code or a message. Returns whether it has; if not, nothing has happened.
+    fn try_set_component(&self, _object: ObjectId, _path: &Text, _number: f64) -> bool {
+        false
+    }
+
     /// Calls a method. A missing method and wrong arguments are errors.
     fn call(&self, object: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value>;
 

@@ -103,34 +103,55 @@ impl GodotEngine {
         {
             return Ok(());
         }
-        let mut whole;
-        let written = match (site.rest, value) {
-            (Rest::Nothing, _) => Some(value),
-            (Rest::Axis(_) | Rest::Channel(_), Value::Number(number))
-                if !self.overrides(object, || &self.members.get) =>
-            {
-                whole = read(&native);
-                let part = whole.as_mut().and_then(|whole| component(whole, site.rest));
-                part.map(|part| *part = *number as f32).and(whole.as_ref())
+        let is_written = match (site.rest, value) {
+            (Rest::Nothing, _) => self.write_directly(object, &native, value),
+            (Rest::Axis(_) | Rest::Channel(_), Value::Number(number)) => {
+                self.write_part(object, &native, site.rest, *number)
             }
-            _ => None,
+            _ => false,
         };
-        let mut rooms = Rooms::new();
-        if let Some(written) = written
-            && let Some(mut call) = native.set(written, &mut rooms)
-        {
-            self.with_effect_on(
-                effect,
-                object,
-                #[inline(always)]
-                || call.make(),
-            );
+        if is_written {
             return Ok(());
         }
         // A longer path may lead to another object.
         let effect =
             if site.rest == Rest::Other && !matches!(effect, Effect::Moves) { &Effect::Any } else { effect };
         self.write_dynamically(id, object.pointer, name, value, effect, address_of(Some(native.member)))
+    }
+
+    /// Returns whether the value plainly fits, and so has been written.
+    #[inline(always)]
+    fn write_directly(&self, object: Known, native: &Bound<NativeProperty>, value: &Value) -> bool {
+        let mut rooms = Rooms::new();
+        let Some(mut call) = native.set(value, &mut rooms) else { return false };
+        self.with_effect_on(
+            &native.member.effect,
+            object,
+            #[inline(always)]
+            || call.make(),
+        );
+        true
+    }
+
+    /// Like [`write_directly`](Self::write_directly), for one number in a vector or a colour.
+    #[inline(never)]
+    fn write_part(&self, object: Known, native: &Bound<NativeProperty>, rest: Rest, number: f64) -> bool {
+        if self.overrides(object, || &self.members.get) {
+            return false;
+        }
+        let mut whole = read(native);
+        let part = whole.as_mut().and_then(|whole| component(whole, rest));
+        let changed = part.map(|part| *part = number as f32).and(whole.as_ref());
+        changed.is_some_and(|changed| self.write_directly(object, native, changed))
+    }
+
+    /// Writes what a path such as `modulate:a` names, if that can be done directly. Returns whether it could.
+    #[inline(always)]
+    pub(super) fn write_component(&self, object: Known, path: &Text, number: f64) -> bool {
+        let site = Site::of(path);
+        let native = site.property(&self.members.natives, path, object);
+        let native = native.filter(|_| !self.overrides(object, || &self.members.set));
+        native.is_some_and(|native| self.write_part(object, &native, site.rest, number))
     }
 
     /// Whether the path `name` starts with a part of the object's transform.

@@ -55,6 +55,10 @@ impl Objects for GodotEngine {
         self.write_property(object, name, value)
     }
 
+    fn try_set_component(&self, id: ObjectId, path: &Text, number: f64) -> bool {
+        self.records.find(id).is_some_and(|object| self.write_component(object, path, number))
+    }
+
     fn call(&self, id: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value> {
         let site = Site::of(method);
         if site.is_hazardous

@@ -23,6 +23,8 @@ pub struct Place {
     owner: Expr,
     read: Arc<Read>,
     write: Arc<Write>,
+    /// Its name, if it is a member of its owner.
+    member: Option<Name>,
 }
 
 impl Place {
@@ -34,7 +36,36 @@ impl Place {
         write: impl Fn(Expr, Expr) -> Action + Send + Sync + 'static,
     ) -> Self {
         let owner = owner.into();
-        Self { value: read(owner.clone()), owner, read: Arc::new(read), write: Arc::new(write) }
+        Self { value: read(owner.clone()), owner, read: Arc::new(read), write: Arc::new(write), member: None }
+    }
+
+    /// Says that this place is the member `name` of its owner.
+    pub fn as_member(self, name: Name) -> Self {
+        Self { member: Some(name), ..self }
+    }
+
+    /// What [`as_member`](Self::as_member) has said.
+    pub fn member(&self) -> Option<&Name> {
+        self.member.as_ref()
+    }
+
+    /// This place, with a quicker way to write it that comes first. `attempt` is given the owner and the value, and
+    /// gives whether it has written that.
+    pub fn attempting(&self, attempt: impl Fn(Expr, Expr) -> Expr + Send + Sync + 'static) -> Self {
+        let (general, attempt) = (self.clone(), Arc::new(attempt));
+        let write = move |owner, value: Expr| {
+            let attempt = attempt.clone();
+            Self { owner, ..general.clone() }.with_owner(move |place| {
+                let (place, attempt, value) = (place.clone(), attempt.clone(), value.clone());
+                Action::lowered(move |linker| {
+                    let (value, end) = (computed_once(linker, &value), linker.label());
+                    linker.jump_if(&attempt(place.owner.clone(), value.clone()), true, end);
+                    linker.action(&(place.write)(place.owner.clone(), value).named(linker.name));
+                    linker.bind(end);
+                })
+            })
+        };
+        Self { write: Arc::new(write), ..self.clone() }
     }
 
     /// A part of this place, such as a vector's X. `put` makes the new whole from the old whole and the new part.
@@ -70,7 +101,7 @@ impl Place {
                 let (whole, put, part) = (whole.clone(), put.clone(), part.clone());
                 Action::lowered(move |linker| {
                     // The part comes first, since computing it may change the whole.
-                    let part = if part.is_leaf() { part.clone() } else { linker.local(&part).into() };
+                    let part = computed_once(linker, &part);
                     let old = (whole.read)(whole.owner.clone()).named(whole.name);
                     let (changed, end) = (Expr::from(linker.local(&put(old, part))), linker.label());
                     linker.jump_if(&changed.equals(Literal::Null), true, end);
@@ -87,7 +118,7 @@ impl Place {
     /// This place, with each value passing through `check` before it is written.
     pub fn guarded(&self, check: impl Fn(Expr) -> Expr + Send + Sync + 'static) -> Self {
         let write = self.write.clone();
-        Self { write: Arc::new(move |owner, value| write(owner, check(value))), ..self.clone() }
+        Self { write: Arc::new(move |owner, value| write(owner, check(value))), member: None, ..self.clone() }
     }
 
     /// `self = value`.
@@ -113,6 +144,10 @@ impl Place {
             linker.action(&make(&Self { owner, ..place.clone() }));
         })
     }
+}
+
+fn computed_once(linker: &mut Linker, value: &Expr) -> Expr {
+    if value.is_leaf() { value.clone() } else { linker.local(value).into() }
 }
 
 impl Typed for Place {
