@@ -3,6 +3,7 @@
 use luny_script::{Action, Actions, Expr, Holder, Literal, LocalName, Origin};
 
 use super::ForEachLoop;
+use crate::math::small;
 
 /// `for item in items { … }`, over a list, a map's keys, one of the engine's collections, a group, or the whole
 /// numbers below a number.
@@ -41,6 +42,6 @@ pub fn for_range(
     })
 }
 
-fn as_number(value: Expr) -> Expr {
-    Expr::pure([value], |number: f64| Ok(number))
+fn as_number(number: Expr) -> Expr {
+    small!(|number: f64| number)
 }

@@ -147,7 +147,10 @@ impl Builder<'_> {
             || items.known().is_some_and(|known| known.is_certain && known.family() == "float");
         let local = LocalName::new(self.text(name));
         self.bind_local(name, &local, None, Known::of("float").filter(|_| is_counted).as_ref(), "");
-        let (first, last) = (self.value_of(&items), end.as_ref().map(|end| self.value_of(end)));
+        let (mut first, mut last) = (self.value_of(&items), end.as_ref().map(|end| self.value_of(end)));
+        if range.is_some() {
+            (first, last) = (whole_part(first), last.map(whole_part));
+        }
         let (body, action) = self.block_of(body);
         let action = match last {
             Some(last) => for_range(&local, first, last, action),
@@ -156,4 +159,10 @@ impl Builder<'_> {
         };
         self.made(action, span, [&items, &body].into_iter().chain(&end))
     }
+}
+
+/// The parameters of `range` are integers. Adding zero turns -0 into 0.
+fn whole_part(number: Expr) -> Expr {
+    let span = number.span();
+    Expr::pure([number], |number: f64| Ok(number.trunc() + 0.0)).at(span)
 }
