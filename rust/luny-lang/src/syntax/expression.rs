@@ -1,6 +1,6 @@
 //! Operators, by precedence. These functions recurse, so they leave messages to others and keep their frames small.
 
-use luny_script::{Arithmetic, BinaryOp, Bitwise, Comparison, Span, UnaryOp};
+use luny_script::{Arithmetic, BinaryOp, Bitwise, Code, Comparison, Span, UnaryOp};
 
 use super::parser::Parser;
 use super::token::TokenKind;
@@ -69,6 +69,9 @@ impl Parser<'_> {
         while !self.is_past_line() {
             left = match binary(self.kind()) {
                 Some((operator, level)) if level >= lowest && !self.refuse_doubled() => {
+                    if is_negated && left == first && matches!(operator, BinaryOp::Comparison(_)) {
+                        self.warn_of_negation(start);
+                    }
                     self.advance();
                     let right = self.operators_from(level + 1);
                     self.add(Form::Binary(operator, left, right), start)
@@ -84,6 +87,15 @@ impl Parser<'_> {
         }
         self.depth -= 1;
         left
+    }
+
+    /// In GDScript the whole comparison would be negated. `!a == !b` can only mean what it does here.
+    #[inline(never)]
+    fn warn_of_negation(&mut self, start: Span) {
+        if self.ahead(1).kind != TokenKind::Not {
+            let message = "this negates only the first value; write `not (a == b)` to negate the comparison, or `(not a) == b`";
+            self.problems.warning(Code::Suspicious, start.to(self.token().span), message);
+        }
     }
 
     /// The precedence of the `is`, `in` or `not in` that stands here.

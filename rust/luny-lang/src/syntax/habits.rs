@@ -30,8 +30,8 @@ pub(crate) fn advice(word: &str) -> Option<&'static str> {
     })
 }
 
-const AWAIT: &str = "in a `task` or in `Coroutine(\"name\").Run { … }`, write the task alone, as in `Wait(1).Seconds()` or \
-                     `Wait.Signal(Self, \"finished\")`";
+const AWAIT: &str = "in a `task`, or in a `Coroutine(\"name\").Run { … }` at the top level, write the task alone, as in \
+                     `Wait(1).Seconds()` or `Wait.Signal(Self, \"finished\")`";
 
 /// The message about `@name`.
 pub(super) fn annotation(name: &str) -> &'static str {

@@ -159,8 +159,8 @@ impl Linker<'_> {
     pub(super) fn wait_for(&mut self, task: &Task) {
         let Some(exits) = self.waiting().map(|waiting| waiting.exits) else {
             return self.error(
-                "this is a task, which takes time, and a handler or a `func` cannot wait; run it with \
-                 `Coroutine(\"name\").Run { … }`, or put it in a `task`",
+                "this is a task, which takes time, and a handler or a `func` cannot wait; write \
+                 `Coroutine(\"name\").Manual().Run { … }` at the top level, and `Coroutine(\"name\").Start()` here",
             );
         };
         let outer = std::mem::replace(&mut self.loops_outside_task, self.open_loops.len());
