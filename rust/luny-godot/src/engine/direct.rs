@@ -127,7 +127,9 @@ fn address(parameter: &Type, value: &Value, room: &mut MaybeUninit<Converted>) -
         return match parameter {
             _ if !values::is_finite(value) => None,
             Type::Float => Some(number.address()),
-            Type::Int => Some(ptr::from_mut(room.write(Converted { int: *number as i64 })).cast()),
+            Type::Int if number.abs() < i64::MAX as f64 => {
+                Some(ptr::from_mut(room.write(Converted { int: *number as i64 })).cast())
+            }
             _ => None,
         };
     }

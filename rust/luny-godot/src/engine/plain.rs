@@ -52,6 +52,13 @@ impl Plain {
         self.kind
     }
 
+    /// Whether it is a transform or a rotation with a NaN or an infinity. A box may well be endless.
+    pub fn is_broken_transform(&self) -> bool {
+        use VariantType as T;
+        matches!(self.kind, T::TRANSFORM2D | T::TRANSFORM3D | T::BASIS | T::QUATERNION)
+            && !self.numbers.iter().all(|bits| f32::from_bits(*bits).is_finite())
+    }
+
     pub fn of(variant: &Variant, kind: VariantType) -> Option<Self> {
         let mut plain = Self::zeroed(kind)?;
         // SAFETY: Godot reads the variant as this kind, and there is room for that.

@@ -176,8 +176,14 @@ pub(super) fn is_finite(value: &Value) -> bool {
         Value::Vector3(vector) => vector.is_finite(),
         Value::Color(color) => color.0.iter().all(|part| part.is_finite()),
         Value::List(_) | Value::Map(_) => value.check_repeats().is_err() || are_finite(value),
+        Value::Foreign(_) => !is_broken_transform(value),
         _ => true,
     }
+}
+
+#[inline(never)]
+fn is_broken_transform(value: &Value) -> bool {
+    EngineValue::in_value(value).and_then(|it| it.plain.as_ref()).is_some_and(Plain::is_broken_transform)
 }
 
 fn are_finite(value: &Value) -> bool {
