@@ -27,6 +27,7 @@ mod resuming;
 mod rust_api;
 mod saved_changes;
 mod saved_games;
+mod saved_slots;
 mod saves;
 mod scenarios;
 mod soak;

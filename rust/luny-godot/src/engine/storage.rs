@@ -13,7 +13,7 @@ use super::{GodotEngine, handles, resources};
 
 impl Storage for GodotEngine {
     fn slot_exists(&self, slot: &str) -> bool {
-        slots::exists(slot)
+        slots::exists(slot) || self.games.requests.is_writing(slot)
     }
 
     fn read_slot(&self, slot: &str) -> EngineResult<Option<String>> {
@@ -25,6 +25,7 @@ impl Storage for GodotEngine {
     }
 
     fn write_slot(&self, slot: &str, text: &str) -> EngineResult {
+        self.games.requests.cancel_write(slot);
         slots::write(slot, text)
             .map_err(|error| EngineError::new(format!("cannot write {FOLDER}/{slot}.json: {error}")))
     }
@@ -40,11 +41,17 @@ impl Storage for GodotEngine {
     }
 
     fn read_game(&self, slot: &str) -> EngineResult {
-        self.games.requests.load(Load::Slot(slot.to_owned()));
+        // The script may go on to delete or overwrite the slot. What cannot be read is reported by the load.
+        let requests = &self.games.requests;
+        let text = if requests.is_writing(slot) { None } else { slots::read(slot).ok() };
+        if text.is_some() || self.slot_exists(slot) {
+            requests.load(Load::Slot(slot.to_owned(), text));
+        }
         Ok(())
     }
 
     fn delete_slot(&self, slot: &str) -> EngineResult {
+        self.games.requests.cancel_write(slot);
         match slots::delete(slot) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 Err(EngineError::new(format!("cannot delete {FOLDER}/{slot}.json: {error}")))
@@ -62,7 +69,9 @@ impl Storage for GodotEngine {
     }
 
     fn slot_names(&self) -> Vec<String> {
-        slots::names()
+        let (mut names, writes) = (slots::names(), self.games.requests.writes.borrow());
+        names.extend(writes.iter().map(|write| write.slot.clone()).filter(|slot| !slots::exists(slot)));
+        names
     }
 
     fn saved_path(&self, node: ObjectId) -> EngineResult<Option<String>> {

@@ -54,8 +54,11 @@ impl Runtime {
 
     fn write_games(&self) {
         let requests = &self.engine.games.requests;
-        if requests.writes.borrow().is_empty() || self.runner.is_busy() {
+        if self.runner.is_busy() {
             return;
+        } else if requests.writes.borrow().is_empty() {
+            // A change of scene may have waited for a save that was cancelled.
+            return self.engine.finish_writes();
         }
         self.prepare_for_save();
         let is_between_scenes = self.engine.is_between_scenes();
@@ -100,8 +103,8 @@ impl Runtime {
         }
         let plan = match requests.load.take() {
             Some(Load::Plan(plan)) => Ok(Some(plan)),
-            Some(Load::Slot(slot)) => {
-                self.runner.read_game(&slot, |saved| self.engine.plan_game(saved).map(Rc::new))
+            Some(Load::Slot(slot, text)) => {
+                self.runner.read_game(&slot, text, |saved| self.engine.plan_game(saved).map(Rc::new))
             }
             None => Ok(None),
         };

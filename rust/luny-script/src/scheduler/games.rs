@@ -44,12 +44,14 @@ impl ScriptRunner {
     }
 
     /// What `accept` makes of the checked game in a slot, or `None` if that has never been written.
+    /// `text` is that of the slot, if it has been read already.
     pub fn read_game<T>(
         &self,
         slot: &str,
+        text: Option<String>,
         accept: impl FnOnce(SavedGame) -> Result<T, StateError>,
     ) -> Result<Option<T>, String> {
-        self.with(|game| game::read_slot(game, slot, accept)).unwrap_or_else(|| Err(ENDED.to_owned()))
+        self.with(|game| game::read_slot(game, slot, text, accept)).unwrap_or_else(|| Err(ENDED.to_owned()))
     }
 
     /// From now until [`finish_load`](Self::finish_load), no behaviour awakes or hears anything.

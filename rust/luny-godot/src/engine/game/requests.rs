@@ -18,7 +18,8 @@ pub(crate) struct Write {
 }
 
 pub(crate) enum Load {
-    Slot(String),
+    /// With the text that it had when the load was asked for, unless a save was still to replace that.
+    Slot(String, Option<String>),
     Plan(Rc<Plan>),
 }
 
@@ -42,6 +43,15 @@ impl Requests {
         if writes.iter().all(|other| other.slot != write.slot) {
             writes.push(write);
         }
+    }
+
+    pub fn is_writing(&self, slot: &str) -> bool {
+        self.writes.borrow().iter().any(|write| write.slot == slot)
+    }
+
+    /// Something later has replaced or removed the slot.
+    pub fn cancel_write(&self, slot: &str) {
+        self.writes.borrow_mut().retain(|write| write.slot != slot);
     }
 
     pub fn load(&self, load: Load) {

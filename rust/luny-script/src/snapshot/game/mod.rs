@@ -48,9 +48,12 @@ fn parse_checked(game: &Game, text: &str) -> Decoded<SavedGame> {
 pub(crate) fn read_slot<T>(
     game: &Game,
     slot: &str,
+    text: Option<String>,
     accept: impl FnOnce(SavedGame) -> Decoded<T>,
 ) -> Result<Option<T>, String> {
-    let Some(text) = game.engine.read_slot(slot).map_err(|error| error.to_string())? else { return Ok(None) };
+    let text =
+        if text.is_some() { text } else { game.engine.read_slot(slot).map_err(|error| error.to_string())? };
+    let Some(text) = text else { return Ok(None) };
     let accepted = parse_checked(game, &text).and_then(accept).map_err(|error| explain(slot, error))?;
     game.globals.slots.note(&SlotHistory::key_of_game(slot), &text);
     Ok(Some(accepted))

@@ -1,0 +1,50 @@
+//! Saved games beside other uses of slots, and beside the scripts' own resources and first values.
+
+use luny_tests::{Project, Run};
+
+/// Plays `source` as the script of the main scene's root, which has the properties in `more`.
+fn play(project: &Project, source: &str, more: &str, messages: &[&str]) -> Run {
+    let head = "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://level.luny\" id=\"1\"]";
+    let (resources, properties) = more.split_once("\n\n").unwrap_or_default();
+    let root = "[node name=\"Level\" type=\"Node2D\"]\nscript = ExtResource(\"1\")";
+    project
+        .write("level.luny", source)
+        .write("level.tscn", format!("{head}\n{resources}\n{root}\n{properties}\n"));
+    project.godot(&["res://level.tscn", "--quit-after", "12"]).expecting(messages).run()
+}
+
+/// Loads the slot `run` from a title scene, in a new process.
+fn resume(project: &Project, then: &str, messages: &[&str]) -> Run {
+    let title = "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://title.luny\" id=\"1\"]\n\
+        [node name=\"Title\" type=\"Node\"]\nscript = ExtResource(\"1\")\n";
+    project
+        .write("title.tscn", title)
+        .write("title.luny", format!("On.Ready {{ Save.ReadGame(\"run\"); {then} }}"));
+    project.godot(&["res://title.tscn", "--quit-after", "12"]).expecting(messages).run()
+}
+
+#[test]
+fn the_uses_of_one_slot_in_a_frame_count_in_their_order() {
+    let project = Project::empty();
+    let source = r#"On.Ready {
+        Save.WriteGame("run"); Save.WriteGame("gone"); Save.WriteGame("globals")
+        print(Save.Exists("gone"), Save.Slots)
+        Save.Delete("gone"); Save.Write("globals")
+    }
+    Timer("later").In(3).Frames() { Save.Read("globals"); print(Save.Slots) }
+    When.Game.Loads { print("loaded") }"#;
+    let run = play(&project, source, "", &[]);
+    assert_eq!(run.lines(), ["true[globals, gone, run]", "[globals, run]"]);
+    assert_eq!(resume(&project, "Save.Delete(\"run\")", &[]).lines(), ["loaded", "[globals]"]);
+}
+
+#[test]
+fn a_change_of_scene_does_not_wait_for_a_save_that_was_deleted() {
+    let project = Project::empty();
+    let source = r#"GVar["visits"] += 1
+    On.Ready {
+        print(GVar["visits"])
+        if GVar["visits"] == 1 { Save.WriteGame("run"); Scene.Load("res://level.tscn"); Save.Delete("run") }
+    }"#;
+    assert_eq!(play(&project, source, "", &[]).lines(), ["1", "2"]);
+}
