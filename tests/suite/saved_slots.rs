@@ -48,3 +48,19 @@ fn a_change_of_scene_does_not_wait_for_a_save_that_was_deleted() {
     }"#;
     assert_eq!(play(&project, source, "", &[]).lines(), ["1", "2"]);
 }
+
+#[test]
+fn a_load_in_a_new_process_reads_the_settings_that_the_saved_run_had_read() {
+    let project = Project::empty();
+    let source = r#"var volume = GVar.Define("volume", 1).Saved("settings")
+    var language = GVar.Define("language", "en").Saved("settings")
+    Save.Read("settings")
+    On.Ready { Save.WriteGame("run") }
+    Timer("later").In(3).Frames() { if volume == 1 { volume = 0.5; language = "de"; Save.Write("settings") } }
+    When.Game.Loads { print(volume, language); volume = 0.25; Save.Write("settings") }"#;
+    play(&project, source, "", &[]);
+    assert_eq!(resume(&project, "", &[]).lines(), ["0.5de"]);
+    assert_eq!(resume(&project, "", &[]).lines(), ["0.25de"]);
+    // What this run has set since it read the slot stays.
+    assert_eq!(resume(&project, "Save.Read(\"settings\"); GVar[\"volume\"] = 2", &[]).lines(), ["2de"]);
+}

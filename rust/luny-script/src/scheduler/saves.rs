@@ -15,7 +15,7 @@ impl Run<'_> {
 
     /// `Save.Read(slot)`. What goes wrong is reported at `site`, and changes nothing.
     pub fn read_slot(&self, slot: &str, site: Site) {
-        match snapshot::read_slot(self, slot) {
+        match snapshot::read_slot(self.game, Some(self.instance), slot) {
             Ok(were_reset) => self.game.compute_globals(&were_reset),
             Err(problem) => self.report_slot(site, problem),
         }

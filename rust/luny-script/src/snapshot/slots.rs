@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::codec::Codec;
 use super::{Decoded, StateError, VERSION, check_header, damaged, section};
-use crate::state::{Game, Global, Run, Saving, Source};
+use crate::state::{Game, Global, Instance, Saving, Source};
 
 const FORMAT: &str = "luny.slot";
 /// The parser refuses text that is nested 128 deep, and a slot wraps each value twice.
@@ -58,8 +58,12 @@ pub(crate) fn reset_saved(game: &Game) -> Vec<Rc<Global>> {
 }
 
 /// Returns the globals that it has reset.
-pub(crate) fn read_slot(run: &Run, slot: &str) -> Result<Vec<Rc<Global>>, String> {
-    let (game, history) = (run.game, &run.game.globals.slots);
+pub(crate) fn read_slot(
+    game: &Game,
+    reader: Option<&Rc<Instance>>,
+    slot: &str,
+) -> Result<Vec<Rc<Global>>, String> {
+    let history = &game.globals.slots;
     let text = game.engine.read_slot(slot).map_err(|error| error.to_string())?;
     let contents = text.as_deref().map_or_else(|| Ok(Contents::default()), parse);
     let contents = contents.map_err(|error| explain(slot, error))?;
@@ -67,6 +71,7 @@ pub(crate) fn read_slot(run: &Run, slot: &str) -> Result<Vec<Rc<Global>>, String
         Codec::for_globals(game).decode_all(&contents.globals).map_err(|error| explain(slot, error))?;
     text.inspect(|text| history.note(slot, text));
     let name = own_name(game, slot, &contents);
+    history.named.borrow_mut().extend(name.map(str::to_owned));
     let is_other = name.is_none() && history.current.replace(Some(slot.to_owned())).as_deref() != Some(slot);
     let were_reset = if is_other { reset_saved(game) } else { Vec::new() };
     let source = if contents.is_named { Source::NamedSlot } else { Source::CommonSlot };
@@ -74,7 +79,7 @@ pub(crate) fn read_slot(run: &Run, slot: &str) -> Result<Vec<Rc<Global>>, String
         let global = game.globals.cell(&global_name);
         Saving::claim(&global, name, source);
         if Saving::is_in(&global, name) {
-            game.assign_from_slot(run.instance, &global, value);
+            game.assign_from_slot(reader, &global, value);
         }
     }
     Ok(were_reset)
@@ -158,6 +163,7 @@ pub(crate) fn write_slot(game: &Game, slot: &str) -> Vec<String> {
     match game.engine.write_slot(slot, &text) {
         Ok(()) => {
             game.globals.slots.note(slot, &text);
+            game.globals.slots.named.borrow_mut().extend(name.map(str::to_owned));
             if name.is_none() {
                 game.globals.slots.current.replace(Some(slot.to_owned()));
             }

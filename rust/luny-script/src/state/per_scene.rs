@@ -138,9 +138,9 @@ impl Game {
     }
 
     /// A game is mostly read on a title screen, so the value also lasts into the next scene.
-    pub fn assign_from_slot(&self, instance: &Rc<Instance>, global: &Global, value: Value) {
+    pub fn assign_from_slot(&self, instance: Option<&Rc<Instance>>, global: &Global, value: Value) {
         // The script that makes it `PerScene()` may not have run yet.
-        self.admit_assignment(Some(instance), global, &value, false);
+        self.admit_assignment(instance, global, &value, false);
         global.set(value.clone());
         global.scene.from_slot.replace(Some(FromSlot { as_read: value.deep_copy(), value }));
     }

@@ -1,6 +1,7 @@
 //! Which save slots a global belongs to, and what is known of the slots that the game has used.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -53,6 +54,8 @@ impl Saving {
 pub(crate) struct SlotHistory {
     /// The slot without a name that was last read or written.
     pub current: RefCell<Option<String>>,
+    /// The slots that globals name and that have been read or written.
+    pub named: RefCell<BTreeSet<String>>,
     /// The hash of each slot's text as last read or written, which need not be checked again.
     sound: RefCell<FxHashMap<String, u64>>,
     pub reported: RefCell<FxHashSet<String>>,

@@ -1,6 +1,6 @@
 //! What a saved game holds, and the checks of its structure.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -163,6 +163,9 @@ pub struct SavedGame {
     /// The slot that `Save.Read` or `Save.Write` used last.
     #[serde(default)]
     pub(super) slot: Option<String>,
+    /// The slots that globals name and that had been read or written.
+    #[serde(default)]
+    pub(super) named_slots: BTreeSet<String>,
     /// Each node that a camera follows, with the behaviour that asked for it.
     #[serde(default)]
     pub(super) followers: Vec<(Count, Count)>,

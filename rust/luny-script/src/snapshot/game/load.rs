@@ -12,7 +12,7 @@ use crate::snapshot::codec::{Codec, NodeTable};
 use crate::snapshot::globals::Moment;
 use crate::snapshot::instance::reset_later_variables;
 use crate::snapshot::parts::Parts;
-use crate::snapshot::{Decoded, StateError};
+use crate::snapshot::{Decoded, StateError, slots};
 use crate::state::{Game, Global, Run, Saving, ScriptHistory};
 
 /// Reads every value once and changes nothing, so that no load can fail halfway.
@@ -88,9 +88,24 @@ impl Loader<'_> {
         }
     }
 
+    /// A load runs no script's `Save.Read("settings")`, and the next write would put first values over the player's.
+    fn read_named_slots(&self) {
+        let mut unread = &self.saved.named_slots - &self.game.globals.slots.named.borrow();
+        if unread.is_empty() {
+            return;
+        }
+        // The save is not trusted to name a file.
+        for slot in self.game.engine.slot_names().into_iter().filter(|slot| unread.remove(slot)) {
+            if let Err(problem) = slots::read_slot(self.game, None, &slot) {
+                self.note_dropped(format!("the globals of \"{slot}\", as {problem}"));
+            }
+        }
+    }
+
     /// Returns the globals that it has reset.
     pub fn load_globals(&self) -> Vec<Rc<Global>> {
         let (game, saved) = (self.game, self.saved);
+        self.read_named_slots();
         let mut reset = game.globals.all();
         reset.retain(|(name, global)| !Saving::is_named(global) && !saved.unsaved.contains(name));
         reset.iter().for_each(|(_, global)| global.reset());

@@ -51,6 +51,7 @@ pub(crate) fn save(
     saved.clock = save_clock(game);
     saved.random = game.globals.seed.get().to_string();
     saved.slot = game.globals.slots.current.borrow().clone();
+    saved.named_slots = game.globals.slots.named.borrow().clone();
     let number = |node: &ObjectId| table.number_of(*node).map(Count);
     let followers = game.globals.followers.borrow();
     saved.followers = followers.iter().filter_map(|(node, asker)| number(node).zip(number(asker))).collect();
