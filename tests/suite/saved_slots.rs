@@ -64,3 +64,24 @@ fn a_load_in_a_new_process_reads_the_settings_that_the_saved_run_had_read() {
     // What this run has set since it read the slot stays.
     assert_eq!(resume(&project, "Save.Read(\"settings\"); GVar[\"volume\"] = 2", &[]).lines(), ["2de"]);
 }
+
+#[test]
+fn a_variable_whose_first_value_has_another_kind_now_starts_from_that() {
+    let project = Project::empty();
+    play(
+        &project,
+        "let bag = 0; let hp = 1; let pet = 0\nOn.Ready { bag = 4; hp = 7; pet = [1]; Save.WriteGame(\"run\") }",
+        "",
+        &[],
+    );
+    project.write(
+        "level.luny",
+        "let bag = []; let hp = 2; let pet = []\nWhen.Game.Loads { print([bag, hp, pet]) }",
+    );
+    let run = resume(&project, "", &["the variable \"bag\", which has another kind of first value"]);
+    assert_eq!(run.lines(), ["[[], 7, [1]]"]);
+
+    project.write("level.luny", "let bag = ");
+    let run = resume(&project, "", &["level.luny:1:", "the state of res://level.luny, which has errors"]);
+    assert!(!run.stderr.contains("no longer has"), "{run}");
+}

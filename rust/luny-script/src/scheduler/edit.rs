@@ -171,11 +171,6 @@ fn copy_part(old: &Instance, part: &Part, new: &Instance, counterpart: &Part) {
 
 /// Whether an edit has given a variable a first value of another kind, which `value` is not of.
 fn is_retyped(old: &Program, new: &Program, name: &str, value: &Value) -> bool {
-    let kind_in = |program: &Program| {
-        let first = program.variables.get(name)?.first.as_ref();
-        first.filter(|first| **first != Value::Null).map(std::mem::discriminant)
-    };
-    kind_in(old)
-        .zip(kind_in(new))
-        .is_some_and(|(old, new)| old != new && std::mem::discriminant(value) != new)
+    let earlier = old.variables.get(name).and_then(|old| old.kind());
+    new.variables.get(name).is_some_and(|new| new.is_retyped(earlier, value))
 }

@@ -105,7 +105,32 @@ pub(crate) struct VariableInfo {
     pub first_read: Option<Span>,
 }
 
+/// Saved games hold these words.
+fn kind_of(value: &Value) -> Option<&'static str> {
+    Some(match value {
+        Value::Bool(_) => "bool",
+        Value::Number(_) => "number",
+        Value::Text(_) => "string",
+        Value::Vector2(_) => "vector2",
+        Value::Vector3(_) => "vector3",
+        Value::Color(_) => "color",
+        Value::List(_) => "list",
+        Value::Map(_) => "map",
+        Value::Null | Value::Object(_) | Value::Foreign(_) => return None,
+    })
+}
+
 impl VariableInfo {
+    /// The kind of its constant first value, unless that is null.
+    pub fn kind(&self) -> Option<&'static str> {
+        kind_of(self.first.as_ref()?)
+    }
+
+    /// Whether its first value was of another kind in an earlier script, and `value` is not of the new one.
+    pub fn is_retyped(&self, earlier: Option<&str>, value: &Value) -> bool {
+        earlier.zip(self.kind()).is_some_and(|(old, new)| old != new && kind_of(value) != Some(new))
+    }
+
     /// Its constant first value, for one instance to keep.
     #[inline]
     pub fn new_first(&self) -> Option<Value> {

@@ -128,6 +128,9 @@ pub(super) struct SavedScript {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub counts: BTreeMap<String, Count>,
+    /// By variable, the kind of its constant first value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kinds: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

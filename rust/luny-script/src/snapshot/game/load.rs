@@ -143,10 +143,16 @@ impl Loader<'_> {
     pub fn load_behaviour(&self, run: &Run, saved: &SavedBehaviour, was_awake: bool) {
         let (instance, program) = (run.instance, &run.instance.program);
         let script = &program.source.name;
-        if was_awake {
+        if program.source.has_errors() {
+            return self.note_dropped(format!("the state of {script}, which has errors"));
+        } else if was_awake {
             reset_later_variables(run, |name, _| saved.unsaved.iter().any(|unsaved| unsaved == name));
         }
+        let kinds = &self.saved.scripts[saved.script.index()].kinds;
         self.each(&saved.variables, |name, value| match program.variables.get(name) {
+            Some(own) if own.is_retyped(kinds.get(name).map(String::as_str), &value) => self.note_dropped(
+                format!("the variable \"{name}\", which has another kind of first value in {script} now"),
+            ),
             Some(_) => instance.restore_variable(name, value),
             None => self.note_dropped(format!("the variable \"{name}\", which {script} no longer has")),
         });

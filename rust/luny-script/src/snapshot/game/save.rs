@@ -68,13 +68,19 @@ fn save_scripts(game: &Game, programs: Vec<Rc<Program>>, saved: &mut SavedGame) 
     let waiting = game.schedule.histories.borrow().clone();
     let groups = game.schedule.groups();
     let programs = programs.iter().chain(groups.iter().map(|group| &group.program));
+    let by_name: BTreeMap<_, _> = programs.clone().map(|program| (&program.source.name, program)).collect();
     let known = programs.filter_map(|program| Some((program.source.name.clone(), program.history()?)));
     let by_rank: BTreeMap<_, _> =
         waiting.into_iter().chain(known).map(|script| (script.1.rank, script)).collect();
     let ranks = by_rank.keys().copied().collect();
     for (name, history) in by_rank.into_values() {
         let counts = history.counts.into_iter().map(|(routine, count)| (routine, Count(count))).collect();
-        saved.scripts.push(SavedScript { name, counts });
+        let variables = by_name.get(&name).into_iter().flat_map(|program| &program.variables.all);
+        let kinds = variables
+            .filter(|it| !it.is_constant)
+            .filter_map(|it| Some((it.name.to_string(), it.kind()?.to_owned())));
+        let kinds = kinds.collect();
+        saved.scripts.push(SavedScript { name, counts, kinds });
     }
     ranks
 }
