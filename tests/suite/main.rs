@@ -27,7 +27,7 @@ mod resuming;
 mod rust_api;
 mod saved_changes;
 mod saved_games;
-mod saved_slots;
+mod saved_scripts;
 mod saves;
 mod scenarios;
 mod soak;

@@ -85,3 +85,28 @@ fn a_variable_whose_first_value_has_another_kind_now_starts_from_that() {
     let run = resume(&project, "", &["level.luny:1:", "the state of res://level.luny, which has errors"]);
     assert!(!run.stderr.contains("no longer has"), "{run}");
 }
+
+#[test]
+fn a_changed_resource_that_is_local_to_its_scene_comes_back_in_an_export() {
+    let project = Project::empty();
+    let source = r#"var look = Var.Export("look", Resource)
+    var plain = Var.Export("plain", Resource)
+    On.Ready { look.font_size += 20; Save.WriteGame("run") }
+    When.Game.Loads { print(look.font_size, " ", plain.font_size, " ", look == plain) }"#;
+    let settings = |id, size| {
+        format!(
+            "[sub_resource type=\"LabelSettings\" id=\"{id}\"]\nresource_local_to_scene = true\nfont_size = {size}"
+        )
+    };
+    let more = [
+        &[settings("a", 1), settings("b", 2), settings("c", 3), settings("d", 4)].join("\n"),
+        "\nlook = SubResource(\"a\")\nplain = SubResource(\"b\")",
+        "[node name=\"Child\" type=\"LunyBehaviour\" parent=\".\"]\nluny_script = ExtResource(\"1\")",
+        "vars/look = SubResource(\"c\")\nvars/plain = SubResource(\"d\")",
+    ];
+    play(&project, source, &more.join("\n"), &[]);
+    let run = resume(&project, "", &[]);
+    let mut lines = run.lines();
+    lines.sort_unstable();
+    assert_eq!(lines, ["21 2 false", "23 4 false"]);
+}

@@ -11,6 +11,7 @@ mod copies;
 mod getters;
 mod groups;
 mod layouts;
+mod local_exports;
 mod newcomers;
 mod origins;
 mod own_resources;

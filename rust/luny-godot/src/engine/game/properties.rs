@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 use super::getters::Words;
 use super::groups::{groups, has_groups_of, restore_groups};
 use super::layouts::{Layout, Layouts, Property, Reader, Subject};
+use super::local_exports::LocalExports;
 use super::own_resources::OwnResources;
 use super::sameness::{is_local, is_null, is_same};
 use super::templates::Part;
@@ -112,6 +113,7 @@ pub(super) struct Properties {
     /// By the addresses of a layout and a part.
     expected: FxHashMap<(usize, usize), Rc<[Expected]>>,
     pub resources: OwnResources,
+    local_exports: LocalExports,
     /// What has had to be left out.
     pub dropped: BTreeSet<String>,
 }
@@ -189,6 +191,7 @@ impl Properties {
                 }
             }
         }
+        self.local_exports.describe(&mut self.resources, values, (subject, part), saved);
     }
 
     #[inline]

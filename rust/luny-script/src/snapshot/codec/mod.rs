@@ -44,7 +44,7 @@ pub struct Codec<'a> {
     /// With these, an object that is not there keeps its path.
     references: Option<&'a References>,
     /// In a whole game, nodes are written as their numbers.
-    nodes: Option<&'a NodeTable>,
+    pub nodes: Option<&'a NodeTable>,
     writing: Option<Writing<'a>>,
     reading: Option<Reading<'a>>,
 }

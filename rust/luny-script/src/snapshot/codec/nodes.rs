@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use luny_core::ObjectId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use crate::snapshot::{Decoded, damaged};
@@ -15,6 +15,8 @@ pub(crate) struct NodeTable {
     numbers: FxHashMap<ObjectId, u32>,
     /// For reading. A node that could not be made again is none.
     nodes: Vec<Option<ObjectId>>,
+    /// For writing: the resources that the engine has saved with their nodes.
+    pub covered: RefCell<FxHashSet<ObjectId>>,
     /// What a save or a load has had to leave out.
     pub dropped: RefCell<BTreeSet<String>>,
 }

@@ -9,6 +9,7 @@ mod save;
 pub use format::{Count, SavedGame, SavedNode};
 pub(crate) use format::{FORMAT, SavedBehaviour};
 pub(crate) use load::{Loader, check};
+use luny_core::ObjectId;
 use luny_core::engine::{EngineError, EngineResult, Stored};
 pub(crate) use save::save;
 use serde_json::Value as Json;
@@ -30,6 +31,11 @@ impl GameValues<'_> {
     pub fn encode(&self, stored: &Stored) -> EngineResult<Json> {
         let json = self.0.encode_stored(stored)?;
         if fits(&json, DEEPEST_VALUE) { Ok(json) } else { Err(EngineError::new(TOO_DEEP)) }
+    }
+
+    /// Says that a node brings this resource back, so that an export which holds it is not left out.
+    pub fn note_saved_with_node(&self, resource: ObjectId) {
+        self.0.nodes.inspect(|nodes| _ = nodes.covered.borrow_mut().insert(resource));
     }
 
     /// Undoes [`encode`](Self::encode). A node or resource that is not there is null.

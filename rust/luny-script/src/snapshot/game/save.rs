@@ -123,6 +123,13 @@ impl Writer<'_> {
             !value.is_collection() && export.is_some_and(|export| export.first.as_ref() == Some(value))
         };
         let defaults = own.extract_if(.., is_default).map(|(name, _)| name).collect();
+        let is_with_node = |(name, value): &mut (String, Value)| {
+            value.as_object().is_some_and(|resource| self.table.covered.borrow().contains(&resource))
+                && program.variables.get(name).is_some_and(|own| own.is_exported)
+        };
+        if !self.table.covered.borrow().is_empty() {
+            unsaved.extend(own.extract_if(.., is_with_node).map(|(name, _)| name));
+        }
         for part in &program.layout.parts {
             for value in part.slots.iter().map(|(_, slot)| slot.get(run)) {
                 if matches!(value, Value::Object(_) | Value::Foreign(_))
