@@ -8,8 +8,12 @@ use luny_tests::Project;
 use crate::games::numbers;
 
 /// The ends of the messages about what the driver does that no saved game covers.
-const LIMITS_OF_SAVES: [&str; 3] =
-    ["no longer has in that shape", "from outside the tree", "since its scene was changed in the same frame"];
+const LIMITS_OF_SAVES: [&str; 4] = [
+    "no longer has in that shape",
+    "from outside the tree",
+    "from outside the tree, which cannot be saved",
+    "since its scene was changed in the same frame",
+];
 
 #[test]
 fn every_life_obeys_the_lifecycle_and_godot_reports_nothing() {
@@ -19,7 +23,8 @@ fn every_life_obeys_the_lifecycle_and_godot_reports_nothing() {
     let run = project.godot(&["--script", "chaos.gd", "--", seed, operations]).time_out(3600).run_unchecked();
     let mut documented = run.messages();
     documented.retain(|message| {
-        let mut parts = message.lines().next().unwrap().split("; ");
+        let line = message.lines().next().unwrap();
+        let mut parts = line.split(" (in /root").next().unwrap().split("; ");
         parts.all(|part| LIMITS_OF_SAVES.iter().any(|end| part.ends_with(end)))
     });
     let faults = run.faults(&documented, 0);

@@ -16,6 +16,8 @@ static var awoken := 0
 static var living := 0
 
 var state := "new"
+## Whether a load has made it and it has had no event since.
+var is_loaded := false
 var node: Node
 var key: String
 
@@ -28,7 +30,8 @@ func _init(watched: Node, meta_key: String) -> void:
 
 ## A loaded behaviour goes on from where the saved one was. A copy starts afresh.
 func begin() -> void:
-	state = node.get_meta(key, "new") if Luny.is_loading_game() else "new"
+	is_loaded = Luny.is_loading_game()
+	state = node.get_meta(key, "new") if is_loaded else "new"
 	state = "new" if state == "ended" else state
 	node.set_meta(key, state)
 	living += int(state != "new")
@@ -38,11 +41,13 @@ func record(event: String, _value: Variant = null) -> void:
 	if event not in NEXT[state]:
 		push_error("%s came in the state %s" % [event, state])
 	state = NEXT[state].get(event, state)
+	is_loaded = false
 	if is_instance_valid(node):
 		node.set_meta(key, state)
 	awoken += int(event == "awake")
 	living += int(event == "awake") - int(event == "destroyed")
 
 
+## One that is being loaded hears nothing yet, while those that the load removes still have their handlers.
 func is_active() -> bool:
-	return state in ["readying", "active"]
+	return state in ["readying", "active"] and not (is_loaded and Luny.is_loading_game())
