@@ -70,7 +70,8 @@ func judge(trial: Dictionary) -> void:
 	var found := await play(trial, luny_script)
 	var refusals := errors_in(range(lines.size()))
 	if not found.has_acted:
-		if not trial.is_rehearsed:
+		# An embedded window takes the input from GDScript too.
+		if not trial.is_rehearsed and (await play(trial, null)).has_acted:
 			complain("the event did not come")
 		return
 	if found.outcome and errors_in([lines.size() + 1]):

@@ -49,6 +49,15 @@ impl Frame {
         }
     }
 
+    /// The unit direction in the world of a forward axis in this frame.
+    pub fn world_forward(&self, local: Point) -> Point {
+        match *self {
+            Self::World => local,
+            Self::Flat { basis, .. } => Point::Flat((basis * local.flat()).normalize_or(Vec2::X)),
+            Self::Solid { basis, .. } => Point::Solid((basis * local.solid()).normalize_or(Vec3::NEG_Z)),
+        }
+    }
+
     /// `None` where no finite position would do.
     #[inline(always)]
     pub fn local_position(&self, world: Point) -> Option<Point> {

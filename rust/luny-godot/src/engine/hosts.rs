@@ -5,14 +5,15 @@ use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
-use luny_core::engine::{Behaviours, HostId, Lifecycle, Space, Target, Transforms};
-use luny_core::{ObjectId, Point, Text, Value};
+use luny_core::engine::{Behaviours, HostId, Lifecycle};
+use luny_core::{ObjectId, Text, Value};
 use luny_script::{Activity, Behaviour};
 use rustc_hash::FxHashMap;
 
 use super::given::Given;
 use super::handles::{self, id_of};
 use super::held::Held;
+use super::locating::LastPlace;
 use super::values::to_variant;
 use super::{GodotEngine, announcements, raw};
 
@@ -66,8 +67,7 @@ pub(crate) trait BehaviourNodes {
 /// What a host had when it left the tree.
 #[derive(Clone, Copy)]
 pub(super) struct Kept {
-    pub position: Option<Point>,
-    pub forward: Option<Point>,
+    pub place: Option<LastPlace>,
     pub parent: Option<ObjectId>,
     pub spawn_parent: ObjectId,
 }
@@ -248,10 +248,9 @@ impl GodotEngine {
         farewell();
         let kept =
             self.hosts.host(id).and_then(raw::node).filter(|host| host.is_inside_tree()).map(|host| Kept {
-                position: self.position(Target::Host(id), Space::World),
+                place: self.place_of(id),
                 parent: host.get_parent().as_ref().map(id_of),
                 spawn_parent: id_of(&self.spawn_parent_for(&host)),
-                forward: self.forward(Target::Host(id)),
             });
         self.hosts.with(id, |slot| slot.kept = kept.map(Box::new));
         self.transforms.hold(id, None);

@@ -8,7 +8,40 @@ use super::GodotEngine;
 use super::frames::{Frame, looking_along};
 use super::live::{Carried, Family, Placed};
 
+/// Where a host was when it left the tree. If it is moved afterwards, that counts in the frame that it had.
+#[derive(Clone, Copy)]
+pub(super) struct LastPlace {
+    frame: Frame,
+    /// In the world, and then in that frame.
+    position: (Point, Point),
+    forward: (Point, Point),
+}
+
 impl GodotEngine {
+    /// For a host that is still in the tree. `None` if it has no transform.
+    pub(super) fn place_of(&self, id: HostId) -> Option<LastPlace> {
+        let (target, mut frame) = (Target::Host(id), Frame::World);
+        let node = self.in_frame(target, &mut frame)?;
+        let position = (self.position(target, Space::World)?, self.transforms.position(node));
+        Some(LastPlace {
+            frame,
+            position,
+            forward: (self.forward(target)?, self.transforms.forward(node, false)),
+        })
+    }
+
+    fn place_left(&self, target: Target) -> Option<LastPlace> {
+        let Target::Host(host) = target else { return None };
+        self.hosts.kept(host)?.place
+    }
+
+    /// The direction of a host that has left the tree.
+    pub(super) fn forward_left(&self, target: Target) -> Option<Point> {
+        let LastPlace { frame, forward: (world, local), .. } = self.place_left(target)?;
+        let now = self.placed(target).map(|node| self.transforms.forward(node, false));
+        Some(now.filter(|now| *now != local).map_or(world, |now| frame.world_forward(now)))
+    }
+
     #[inline(always)]
     pub(super) fn held(&self, target: Target) -> Option<Carried> {
         match target {
@@ -74,7 +107,10 @@ impl GodotEngine {
             return Some(host.node);
         }
         let node = self.placed(target)?;
-        self.read_object_frame(node, frame);
+        match self.place_left(target).filter(|_| !self.nodes.is_inside_tree(node.node())) {
+            Some(place) => *frame = place.frame,
+            None => self.read_object_frame(node, frame),
+        }
         Some(node)
     }
 
@@ -101,8 +137,8 @@ impl GodotEngine {
     #[inline(never)]
     pub(super) fn world_position(&self, target: Target) -> Option<Point> {
         let node = self.placed(target);
-        match (node.filter(|node| self.nodes.is_inside_tree(node.node())), target) {
-            (Some(node), _) => {
+        match node.filter(|node| self.nodes.is_inside_tree(node.node())) {
+            Some(node) => {
                 let position = self.transforms.world_position(node);
                 // A `Control` also moves when its size changes.
                 if node.family() != Family::Control {
@@ -110,8 +146,13 @@ impl GodotEngine {
                 }
                 Some(position)
             }
-            (None, Target::Host(host)) if self.hosts.kept(host).is_some() => self.hosts.kept(host)?.position,
-            (None, _) => {
+            None => {
+                if let Some(LastPlace { frame, position: (world, local), .. }) = self.place_left(target) {
+                    let now = node.map(|node| self.transforms.position(node));
+                    return Some(
+                        now.filter(|now| *now != local).map_or(world, |now| frame.world_position(now)),
+                    );
+                }
                 let (node, mut frame) = (node?, Frame::World);
                 self.read_object_frame(node, &mut frame);
                 Some(frame.world_position(self.transforms.position(node)))

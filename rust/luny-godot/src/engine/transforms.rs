@@ -87,19 +87,15 @@ impl Transforms for GodotEngine {
         if let Some(host) = self.held(target) {
             return Some(self.transforms.forward(host.node, true));
         }
-        if let Target::Host(host) = target
-            && let Some(kept) = self.hosts.kept(host)
-        {
-            return kept.forward;
-        }
-        let node = self.placed(target)?;
-        let forward = self.transforms.forward(node, self.nodes.is_inside_tree(node.node()));
-        Some(match self.spawning.waiting.frame_of(node.id()) {
-            Some(Frame::Flat { basis, .. }) => Point::Flat((basis * forward.flat()).normalize_or(Vec2::X)),
-            Some(Frame::Solid { basis, .. }) => {
-                Point::Solid((basis * forward.solid()).normalize_or(Vec3::NEG_Z))
-            }
-            _ => forward,
+        self.forward_left(target).or_else(|| {
+            let node = self.placed(target)?;
+            let forward = self.transforms.forward(node, self.nodes.is_inside_tree(node.node()));
+            Some(
+                self.spawning
+                    .waiting
+                    .frame_of(node.id())
+                    .map_or(forward, |frame| frame.world_forward(forward)),
+            )
         })
     }
 
