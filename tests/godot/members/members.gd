@@ -193,3 +193,27 @@ On.Event("go").Do(
 	gone.free()
 	behaviour.send("go")
 	expect([behaviour.get_var("got"), behaviour.get_var("above")], [[null, null], false])
+
+
+func test_a_component_of_a_property_is_written_as_in_gdscript() -> void:
+	var watcher := GDScript.new()
+	watcher.source_code = """extends Sprite2D
+var heard := []
+var tint := Color.WHITE
+var stats := {"x": 1}
+func _set(property, value):
+	heard.append([property, value])
+	return false"""
+	watcher.reload()
+	var source := """func f(it: Sprite2D) { it.modulate.a = 0.5; it.offset.y += 2; it.frame_coords.x = 1.5 }
+		func g(it: Sprite2D) { it.tint.g = 0; it.stats.x = 2 }"""
+	var behaviour := run(source)
+	var watched: Sprite2D = watcher.new()
+	for sprite: Sprite2D in [Sprite2D.new(), watched]:
+		scene.add_child(sprite)
+		sprite.hframes = 2
+		behaviour.call_function("f", [sprite])
+		expect([sprite.modulate, sprite.offset, sprite.frame], [Color(1, 1, 1, 0.5), Vector2(0, 2), 1])
+	expect(watched.heard[1], [&"modulate", Color(1, 1, 1, 0.5)])
+	behaviour.call_function("g", [watched])
+	expect([watched.tint, watched.stats], [Color.MAGENTA, {"x": 2}])

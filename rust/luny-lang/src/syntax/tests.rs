@@ -119,10 +119,11 @@ fn operators_have_the_precedence_of_c() {
             "(Or a (And b (Equal c (Less d (Add e (Multiply f (Negate g)))))))",
         ),
         ("a - b - c % d", "(Subtract (Subtract a b) (Remainder c d))"),
-        ("not a.X != +1", "(NotEqual (Not a.X) 1)"),
         ("a += b ? c : d ? e : f", "(= Some(Add) a (? b c (? d e f)))"),
         ("(a + b).X", "(Add a b).X"),
     ]);
+    // With a warning, since GDScript reads it otherwise.
+    assert_eq!(parsed("not a.X != +1"), ("(NotEqual (Not a.X) 1)".to_owned(), vec!["not a.X !="]));
 }
 
 #[test]
