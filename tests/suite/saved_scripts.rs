@@ -110,3 +110,19 @@ fn a_changed_resource_that_is_local_to_its_scene_comes_back_in_an_export() {
     lines.sort_unstable();
     assert_eq!(lines, ["21 2 false", "23 4 false"]);
 }
+
+#[test]
+fn a_task_whose_local_is_nested_too_deep_is_left_out_and_the_rest_loads() {
+    let project = Project::empty();
+    let source = r#"let hp = 1
+    Coroutine("dig").Run {
+        let deep = []
+        for i in 125 { deep = [deep] }
+        hp += 1; Save.WriteGame("run")
+        Wait(9).Seconds(); print(deep)
+    }
+    When.Game.Loads { print(hp) }"#;
+    let run = play(&project, source, "", &["nested too deep"]);
+    assert_eq!(run.messages().len(), 1, "{run}");
+    assert_eq!(resume(&project, "", &["nested too deep"]).lines(), ["2"]);
+}

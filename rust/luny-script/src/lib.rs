@@ -46,7 +46,7 @@ pub use luny_ir::{
 };
 pub use scheduler::{Behaviour, Change, ScriptRunner, ScriptTime, Setup, VariableOf};
 pub use snapshot::StateError;
-pub use snapshot::game::{Count, GameValues, SavedGame, SavedNode};
+pub use snapshot::game::{Count, GameValues, SavedGame, SavedNode, WrittenGame};
 pub use source::{
     Access, Aspect, Asset, AssetKind, Code, Diagnostic, Export, Flow, Holder, InputUse, Literal, Need,
     Origin, Outline, Prototype, Role, Search, SlotType, Use,

@@ -150,9 +150,9 @@ impl Runtime {
             Progress::Start | Progress::Stepped => Some("steps"),
             Progress::Updated => Some("update"),
         };
-        saved.world.extend(after.map(|after| ("after".to_owned(), after.into())));
+        saved.head.world.extend(after.map(|after| ("after".to_owned(), after.into())));
         if self.is_scene_new() {
-            saved.world.insert("new_scene".to_owned(), true.into());
+            saved.head.world.insert("new_scene".to_owned(), true.into());
         }
         Ok(Captured { saved, nodes, omitted })
     }

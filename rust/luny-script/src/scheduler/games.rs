@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::ScriptRunner;
 use crate::snapshot::StateError;
-use crate::snapshot::game::{self, GameValues, Loader, SavedBehaviour, SavedGame};
+use crate::snapshot::game::{self, GameValues, Loader, SavedBehaviour, SavedGame, WrittenGame};
 use crate::state::{Flags, Game, Group, Instance, Notice};
 
 const ENDED: &str = "Luny is not running";
@@ -23,7 +23,7 @@ impl ScriptRunner {
         &self,
         nodes: &[ObjectId],
         describe: impl FnOnce(&GameValues, &mut SavedGame),
-    ) -> Result<(SavedGame, Vec<String>), String> {
+    ) -> Result<(WrittenGame, Vec<String>), String> {
         self.with(|game| game::save(game, game.programs(), nodes, describe)).ok_or_else(|| ENDED.to_owned())
     }
 
@@ -37,7 +37,7 @@ impl ScriptRunner {
     pub fn write_game<T>(
         &self,
         slot: &str,
-        saved: &SavedGame,
+        saved: &WrittenGame,
         accept: impl FnOnce(SavedGame) -> Result<T, StateError>,
     ) -> Result<(), String> {
         self.with(|game| game::write_slot(game, slot, saved, accept)).unwrap_or_else(|| Err(ENDED.to_owned()))

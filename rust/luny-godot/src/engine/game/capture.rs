@@ -5,7 +5,7 @@ use std::rc::Rc;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use luny_core::{ObjectId, Text};
-use luny_script::{Count, SavedGame, SavedNode, ScriptRunner};
+use luny_script::{Count, SavedNode, ScriptRunner, WrittenGame};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layouts::Subject;
@@ -23,7 +23,7 @@ pub(super) fn is_autoload(name: &str) -> bool {
 }
 
 pub(crate) struct Captured {
-    pub saved: SavedGame,
+    pub saved: WrittenGame,
     /// By their numbers in the save.
     pub nodes: Vec<ObjectId>,
     /// What it has had to leave out.
@@ -85,7 +85,7 @@ impl GodotEngine {
         });
         self.games.templates.sweep();
         let (saved, of_scripts) = outcome?;
-        if !saved.is_shallow() {
+        if !saved.head.is_shallow() {
             return Err("its nodes are nested too deep".to_owned());
         }
         omitted.extend(of_scripts);

@@ -44,7 +44,7 @@ pub fn games(bytes: &[u8]) {
                 (0..saved.nodes.len()).map(|number| nodes.get(number).copied()).collect(),
             );
         }
-        Err(_) => assert_eq!(save(), before),
+        Err(_) => assert_eq!(save().to_text(), before.to_text()),
     }
     sim.frames(8);
     assert_eq!(SavedGame::parse(&save().to_text()).and_then(|again| runner.check_game(&again)), Ok(()));

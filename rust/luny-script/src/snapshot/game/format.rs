@@ -154,7 +154,8 @@ pub struct SavedGame {
     pub world: Map<String, Json>,
     /// In the order in which they first awoke.
     pub(super) scripts: Vec<SavedScript>,
-    /// In the order in which they awoke.
+    /// In the order in which they awoke. A [`WrittenGame`] has them apart.
+    #[serde(skip_serializing)]
     pub(crate) behaviours: Vec<SavedBehaviour>,
     pub(super) globals: Map<String, Json>,
     #[serde(default)]
@@ -194,20 +195,10 @@ impl SavedGame {
         }
     }
 
-    /// Undoes [`to_json`](Self::to_json).
+    /// Undoes [`WrittenGame::to_json`].
     pub fn from_json(json: &Json) -> Result<Self, StateError> {
         check_format(json)?;
         Self::deserialize(json).or_else(|error| damaged(shortened(error)))?.checked()
-    }
-
-    /// As a tree of values.
-    pub fn to_json(&self) -> Json {
-        serde_json::to_value(self).unwrap_or_default()
-    }
-
-    /// As the text of a slot.
-    pub fn to_text(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
     }
 
     /// Whether the tree is shallow enough to be loaded.
@@ -261,6 +252,42 @@ impl SavedGame {
             return damaged("a simulated input is out of range");
         }
         Ok(self)
+    }
+}
+
+/// A game that has just been saved. Its behaviours are text already: as trees of values, thousands of them would
+/// take many times the memory, and a good part of the time.
+pub struct WrittenGame {
+    /// All but the behaviours.
+    pub head: SavedGame,
+    /// With commas between them.
+    pub(super) behaviours: Vec<u8>,
+}
+
+impl WrittenGame {
+    /// As the text of a slot.
+    pub fn to_text(&self) -> String {
+        let mut text = serde_json::to_vec(&self.head).unwrap_or_default();
+        text.pop();
+        for piece in [&br#","behaviours":["#[..], &self.behaviours, b"]}"] {
+            text.extend_from_slice(piece);
+        }
+        String::from_utf8(text).unwrap_or_default()
+    }
+
+    /// As a tree of values.
+    pub fn to_json(&self) -> Json {
+        serde_json::from_str(&self.to_text()).unwrap_or_default()
+    }
+}
+
+impl SavedBehaviour {
+    /// Adds it to the behaviours of a [`WrittenGame`].
+    pub(super) fn write_to(&self, behaviours: &mut Vec<u8>) {
+        if !behaviours.is_empty() {
+            behaviours.push(b',');
+        }
+        serde_json::to_writer(behaviours, self).expect("its keys are strings, and memory takes any text");
     }
 }
 

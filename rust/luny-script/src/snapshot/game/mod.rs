@@ -6,7 +6,7 @@ mod format;
 mod load;
 mod save;
 
-pub use format::{Count, SavedGame, SavedNode};
+pub use format::{Count, SavedGame, SavedNode, WrittenGame};
 pub(crate) use format::{FORMAT, SavedBehaviour};
 pub(crate) use load::{Loader, check};
 use luny_core::ObjectId;
@@ -69,7 +69,7 @@ pub(crate) fn read_slot<T>(
 pub(crate) fn write_slot<T>(
     game: &Game,
     slot: &str,
-    saved: &SavedGame,
+    saved: &WrittenGame,
     accept: impl FnOnce(SavedGame) -> Decoded<T>,
 ) -> Result<(), String> {
     let (history, key) = (&game.globals.slots, SlotHistory::key_of_game(slot));

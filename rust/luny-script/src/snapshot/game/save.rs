@@ -6,7 +6,7 @@ use std::rc::Rc;
 use luny_core::{ObjectId, Value};
 use serde_json::{Map, Value as Json, json};
 
-use super::format::{Count, SavedBehaviour, SavedGame, SavedInput, SavedScript};
+use super::format::{Count, SavedBehaviour, SavedGame, SavedInput, SavedScript, WrittenGame};
 use super::{DEEPEST_VALUE, GameValues, TOO_DEEP};
 use crate::snapshot::codec::{Codec, NodeTable};
 use crate::snapshot::globals::save_clock;
@@ -20,7 +20,7 @@ pub(crate) fn save(
     programs: Vec<Rc<Program>>,
     nodes: &[ObjectId],
     describe: impl FnOnce(&GameValues, &mut SavedGame),
-) -> (SavedGame, Vec<String>) {
+) -> (WrittenGame, Vec<String>) {
     let (table, mut saved) = (NodeTable::for_writing(nodes), SavedGame::empty());
     // This can run the game's getters, so it comes before anything is counted.
     describe(&GameValues(&Codec::for_globals(game).with_nodes(&table)), &mut saved);
@@ -33,10 +33,10 @@ pub(crate) fn save(
     let writer = Writer { codec: &codec, table: &table };
 
     let ranks = save_scripts(game, programs, &mut saved);
-    saved.behaviours = instances
-        .iter()
-        .map(|instance| game.with_run(instance, |run| writer.behaviour(run, &ranks)))
-        .collect();
+    let mut behaviours = Vec::new();
+    for instance in &instances {
+        game.with_run(instance, |run| writer.behaviour(run, &ranks)).write_to(&mut behaviours);
+    }
     let globals = game.globals.all().into_iter().filter(|(_, it)| it.is_set.get() && !Saving::is_named(it));
     let globals = globals.map(|(name, global)| (name, global.value.borrow().clone())).collect();
     saved.globals = writer.values(globals, &mut saved.unsaved, |name| format!("the global \"{name}\""));
@@ -60,7 +60,7 @@ pub(crate) fn save(
         let waiting = input.waiting.map(|edges| Count(edges.into()));
         saved.input.push(SavedInput { action: input.action.to_string(), strength: input.strength, waiting });
     }
-    (saved, table.dropped.take().into_iter().collect())
+    (WrittenGame { head: saved, behaviours }, table.dropped.take().into_iter().collect())
 }
 
 /// Gives the rank of each script that it lists.
@@ -112,6 +112,21 @@ impl Writer<'_> {
         encoded
     }
 
+    /// A task's local can be nested too deep for the parser, as a variable can.
+    fn parts(&self, run: &Run) -> Map<String, Json> {
+        let mut parts = parts::save(run, self.codec);
+        parts.retain(|key, part| {
+            let is_shallow = fits(part, DEEPEST_VALUE + 2);
+            if !is_shallow {
+                let script = &run.instance.program.source.name;
+                self.table
+                    .note_dropped(format!("the progress of \"{key}\" of {script}, which holds {TOO_DEEP}"));
+            }
+            is_shallow
+        });
+        parts
+    }
+
     fn behaviour(&self, run: &Run, ranks: &[u32]) -> SavedBehaviour {
         let (instance, program) = (run.instance, &run.instance.program);
         let describe = |name: &str| format!("the variable \"{name}\" of {}", program.source.name);
@@ -151,7 +166,7 @@ impl Writer<'_> {
             extras: self.values(extras, &mut unsaved, describe),
             defaults,
             unsaved,
-            parts: parts::save(run, self.codec),
+            parts: self.parts(run),
         }
     }
 }
