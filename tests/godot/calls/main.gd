@@ -70,8 +70,9 @@ func judge(trial: Dictionary) -> void:
 	var found := await play(trial, luny_script)
 	var refusals := errors_in(range(lines.size()))
 	if not found.has_acted:
-		# An embedded window takes the input from GDScript too.
-		if not trial.is_rehearsed and (await play(trial, null)).has_acted:
+		# An open window takes the input from the nodes around it, whatever their language.
+		var is_taken: bool = "input" in trial.place and trial["class"] == "Window"
+		if not trial.is_rehearsed and not is_taken:
 			complain("the event did not come")
 		return
 	if found.outcome and errors_in([lines.size() + 1]):

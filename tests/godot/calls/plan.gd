@@ -7,8 +7,9 @@ extends SceneTree
 const Places := preload("places.gd")
 const Samples := preload("samples.gd")
 const CALLS := 8
-## Parts of the names of members that reach the network or files, take minutes, or only print.
-const LEFT_OUT := ["rpc", "multiplayer", "bake", "print_", "capture_rect"]
+## Parts of the names of members that reach the network or files, take minutes, or only print. After
+## `custom_viewport`, Godot keeps a freed camera as the root's, which would spoil all later trials.
+const LEFT_OUT := ["rpc", "multiplayer", "bake", "print_", "capture_rect", "custom_viewport"]
 ## Luny defers or refuses some calls of these, so their results are not compared with GDScript's.
 const GUARDED := [
 	"free",
