@@ -28,6 +28,9 @@ pub(crate) struct Nodes {
     null: RefCell<Variant>,
     has_connections: Method<(StringName,), bool>,
     has_method: Method<(StringName,), bool>,
+    incoming_connections: Method<(), VarArray>,
+    meta_list: Method<(), VarArray>,
+    groups: Method<(), VarArray>,
     is_inside_tree: Method<(), bool>,
     is_in_group: Method<(StringName,), bool>,
     name: Method<(), StringName>,
@@ -51,6 +54,9 @@ impl Nodes {
             null: RefCell::default(),
             has_connections: Method::of("Object", "has_connections"),
             has_method: Method::of("Object", "has_method"),
+            incoming_connections: Method::of("Object", "get_incoming_connections"),
+            meta_list: Method::of("Object", "get_meta_list"),
+            groups: Method::of("Node", "get_groups"),
             is_inside_tree: Method::of("Node", "is_inside_tree"),
             is_in_group: Method::of("Node", "is_in_group"),
             name: Method::of("Node", "get_name"),
@@ -95,6 +101,19 @@ impl Nodes {
 
     pub fn has_method(&self, object: ObjectId, method: &StringName) -> bool {
         self.has_method.call(object, (method,)) == Some(true)
+    }
+
+    /// Whether a signal calls it. This and the next two spare most nodes of a save gdext's check of a typed array.
+    pub fn is_called(&self, object: ObjectId) -> bool {
+        self.incoming_connections.call(object, ()).is_some_and(|all| !all.is_empty())
+    }
+
+    pub fn has_metadata(&self, object: ObjectId) -> bool {
+        self.meta_list.call(object, ()).is_some_and(|all| !all.is_empty())
+    }
+
+    pub fn has_groups(&self, node: ObjectId) -> bool {
+        self.groups.call(node, ()).is_some_and(|all| !all.is_empty())
     }
 
     /// Whether `object` is alive and something listens to its `signal`.

@@ -158,7 +158,9 @@ pub(super) fn describe(
     };
     let mut missing: FxHashMap<_, _> = given.iter().map(|it| (key(it), it)).collect();
     let mut ranks = Ranks::default();
-    for (node, saved) in nodes.iter().zip(&mut *saved) {
+    for (node, saved) in
+        nodes.iter().zip(&mut *saved).filter(|(node, _)| values.engine.nodes.is_called(**node))
+    {
         let mut links = raw::node(*node).as_ref().map(Link::all_to).unwrap_or_default();
         links.retain(|link| {
             let key = (id_of(&link.source), link.signal.clone(), *node, link.method.clone());

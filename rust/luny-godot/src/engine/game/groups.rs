@@ -4,12 +4,16 @@ use godot::prelude::*;
 
 use super::layouts::Subject;
 use super::templates::{Part, is_own_group};
-use crate::engine::handles;
+use crate::engine::{GodotEngine, handles};
 
 /// Whether it is in just the groups that its scene gives it. This makes no strings, and misses a node in one of Godot's own.
-pub(super) fn has_groups_of(node: &Gd<Node>, part: Option<&Part>) -> bool {
-    let (own, given) = (node.get_groups(), part.map_or(&[][..], |part| &part.group_names));
-    own.len() == given.len() && (given.is_empty() || own.iter_shared().all(|name| given.contains(&name)))
+pub(super) fn has_groups_of(engine: &GodotEngine, subject: &Subject, part: Option<&Part>) -> bool {
+    let given = part.map_or(&[][..], |part| &part.group_names);
+    if given.is_empty() {
+        return !engine.nodes.has_groups(subject.id);
+    }
+    let own = subject.node.get_groups();
+    own.len() == given.len() && own.iter_shared().all(|name| given.contains(&name))
 }
 
 pub(super) fn groups(node: &Gd<Node>) -> Vec<String> {

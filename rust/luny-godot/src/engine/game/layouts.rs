@@ -201,17 +201,17 @@ impl Layout {
     }
 
     /// The stored properties that `node` has now and that are not in the layout.
-    pub fn extras(&self, node: &Gd<Node>) -> Vec<Property> {
+    pub fn extras(&self, engine: &GodotEngine, node: &Gd<Node>) -> Vec<Property> {
         let mut extras = Vec::new();
         if self.is_dynamic {
             let stored =
                 Listed::all(node.get_property_list()).into_iter().filter(|it| it.has(Usage::STORAGE));
             extras.extend(stored.filter(|it| self.lacks(it)).map(|it| Property::named(it.key, it.kind)));
         }
-        let names = node.get_meta_list();
-        extras.extend(
-            names.iter_shared().map(|name| Property::named(format!("metadata/{name}"), VariantType::NIL)),
-        );
+        if engine.nodes.has_metadata(id_of(node)) {
+            let named = |name| Property::named(format!("metadata/{name}"), VariantType::NIL);
+            extras.extend(node.get_meta_list().iter_shared().map(named));
+        }
         extras
     }
 }

@@ -128,9 +128,12 @@ impl Properties {
     }
 
     /// The node's properties beyond its layout, and those of them that its scene gave it and it has lost.
-    fn extras(layout: &Layout, subject: &Subject, part: Option<&Part>) -> Vec<Property> {
-        let mut extras =
-            if subject.node.is_instance_valid() { layout.extras(&subject.node) } else { Vec::new() };
+    fn extras(values: Values, layout: &Layout, subject: &Subject, part: Option<&Part>) -> Vec<Property> {
+        let mut extras = if subject.node.is_instance_valid() {
+            layout.extras(values.engine, &subject.node)
+        } else {
+            Vec::new()
+        };
         for key in part.iter().flat_map(|part| part.properties.keys()).filter(|key| is_optional(key)) {
             if !layout.has(key) && extras.iter().all(|extra| extra.key != *key) {
                 extras.push(Property::named(key.clone(), VariantType::NIL));
@@ -151,12 +154,12 @@ impl Properties {
         part: Option<&Part>,
         saved: &mut SavedNode,
     ) {
-        if !has_groups_of(&subject.node, part) {
+        if !has_groups_of(values.engine, subject, part) {
             let own = groups(&subject.node);
             saved.groups = (own != part.map_or(&[][..], |part| &part.groups)).then_some(own);
         }
         let (layout, expected) = self.of(values, subject, part);
-        let extras = Self::extras(&layout, subject, part);
+        let extras = Self::extras(values, &layout, subject, part);
         let of_extras: Vec<_> = extras.iter().map(|extra| Expected::of(extra, part)).collect();
         let mut object = raw::object_pointer(subject.id);
         let all = layout
@@ -263,7 +266,7 @@ impl Properties {
     }
 
     pub fn restore(&mut self, values: Values, subject: &Subject, part: Option<&Part>, saved: &SavedNode) {
-        if saved.groups.is_some() || !has_groups_of(&subject.node, part) {
+        if saved.groups.is_some() || !has_groups_of(values.engine, subject, part) {
             restore_groups(
                 subject,
                 saved.groups.as_deref().or(part.map(|part| &part.groups[..])).unwrap_or_default(),
@@ -279,7 +282,7 @@ impl Properties {
             self.restore_one(values, subject, &mut object, (property, expected), saved);
         }
         // Only now has it as many items as it had.
-        let extras = Self::extras(&layout, subject, part);
+        let extras = Self::extras(values, &layout, subject, part);
         for extra in &extras {
             self.restore_one(values, subject, &mut object, (extra, &Expected::of(extra, part)), saved);
         }
