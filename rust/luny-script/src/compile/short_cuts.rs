@@ -52,10 +52,11 @@ impl Expr {
     /// For a value that is one native with at most three arguments, whose usual case is `I`.
     #[doc(hidden)]
     pub fn inlining<I: Inline>(self, _usual: I) -> Self {
-        self.with_form(inlined::compute::<I>)
+        self.inlined_as(inlined::compute::<I>)
     }
 
-    fn with_form(self, form: Execute) -> Self {
+    /// Apart from [`inlining`](Self::inlining), so that its closure is compiled once.
+    fn inlined_as(self, form: Execute) -> Self {
         self.marked(move |linker, arguments| linker.mark_inlined(form, arguments))
     }
 

@@ -98,11 +98,15 @@ impl Linker<'_> {
     /// Lowers a value so that it ends up in `to`.
     pub(super) fn store(&mut self, to: Register, value: &Expr) -> Type {
         let (mark, value) = (self.mark(), self.value(value, Some(to)));
+        self.free_since(mark);
+        self.move_into(to, value)
+    }
+
+    fn move_into(&mut self, to: Register, value: Lowered) -> Type {
         let (result, from) = (value.result(), self.register(value));
         if from != to {
             self.emit(Instruction::Move { to, from });
         }
-        self.free_since(mark);
         result
     }
 
@@ -117,14 +121,11 @@ impl Linker<'_> {
     pub fn fixed_local(&mut self, value: &Expr) -> Local {
         let to = self.local_register("loop");
         let (mark, value) = (self.mark(), self.value(value, Some(to)));
-        let is_constant = matches!(value, Lowered::Constant(_));
-        let from = self.register(value);
         self.free_since(mark);
-        if is_constant && self.optimises && to.space == Space::Frame {
-            return Local(from);
-        } else if from != to {
-            self.emit(Instruction::Move { to, from });
+        if matches!(value, Lowered::Constant(_)) && self.optimises && to.space == Space::Frame {
+            return Local(self.register(value));
         }
+        self.move_into(to, value);
         Local(to)
     }
 
