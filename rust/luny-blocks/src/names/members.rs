@@ -229,7 +229,13 @@ impl Member {
         if self.is_variable(run, object) {
             return Ok(self.variable.get(run, object));
         }
-        run.function_of(object, &self.name).ok_or_else(|| error.into())
+        run.function_of(object, &self.name).ok_or_else(|| self.explain(run, object, error))
+    }
+
+    #[cold]
+    fn explain(&self, run: &Run, object: ObjectId, error: EngineError) -> Fault {
+        let is_missing = || !run.engine().has_member(object, &self.name);
+        self.variable.as_named_value(run, object).filter(|_| is_missing()).unwrap_or_else(|| error.into())
     }
 
     #[inline(never)]
@@ -259,7 +265,7 @@ impl Member {
                 if self.is_variable(run, object) {
                     self.variable.set(run, object, value.clone())
                 } else {
-                    Err(error.into())
+                    Err(self.explain(run, object, error))
                 }
             }),
             (None, Value::Null) => Ok(()),

@@ -179,15 +179,23 @@ impl VariableOf {
         if is_known { Ok(()) } else { self.lacking(run, host) }
     }
 
+    /// Why the host lacks it, if one of its scripts gives that name to a value.
+    #[cold]
+    pub fn as_named_value(&self, run: &Run, host: ObjectId) -> Option<Fault> {
+        let (name, instances) = (self.name.as_str(), run.game.instances_of(host));
+        let mut programs = instances.iter().map(|instance| &instance.program);
+        let script = &programs.find(|it| it.variables.named_values.borrow().contains_key(name))?.source.name;
+        let advice = format!("write `let {name} = …` there to make it a variable");
+        Some(Fault::new(format!("in {script}, `var {name}` only names a value; {advice}")))
+    }
+
     #[cold]
     fn lacking(&self, run: &Run, host: ObjectId) -> Outcome {
-        let (name, instances) = (self.name.as_str(), run.game.instances_of(host));
         // Setting a name that only stands for a value has a warning of its own.
-        let is_explained =
-            |instance: &Rc<Instance>| instance.program.variables.named_values.borrow().contains_key(name);
-        if instances.iter().any(is_explained) || self.has_warned.get() {
+        if self.has_warned.get() || self.as_named_value(run, host).is_some() {
             return Ok(());
         }
+        let instances = run.game.instances_of(host);
         let variables = instances.iter().flat_map(|instance| &instance.program.variables.all);
         self.warn(run, host, variables.map(|variable| variable.name.as_str()))
     }

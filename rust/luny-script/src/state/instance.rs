@@ -260,7 +260,7 @@ impl Instance {
             let named_at =
                 self.program.variables.named_values.borrow_mut().get_mut(name).and_then(Option::take);
             if let Some((file, line, column)) = named_at.map(|span| self.program.source.locate(span)) {
-                let advice = format!("write `var {name} = Var.Define(\"{name}\", …)`");
+                let advice = format!("write `let {name} = …`");
                 tracing::warn!(
                     file,
                     line,
