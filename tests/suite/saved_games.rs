@@ -232,8 +232,10 @@ fn what_cannot_be_saved_is_reported_once_and_the_rest_is_saved() {
         "the property \"texture\" of a Sprite2D, which holds a value of type ImageTexture with no file",
         "the script of a Node, which has no file in the project",
         "the variable \"first\" of res://world.luny, which holds a value of type RefCounted",
+        "a running tween from create_tween()",
     ];
     let run = game(&project, "enter=world unsavable write=one write=one").expecting(&left_out).run();
+    assert!(left_out.iter().all(|it| run.stderr.contains(it)), "{run}");
     assert_eq!(run.stderr.matches("the saved game leaves out").count(), 1, "{run}");
     let run = game(&project, "read=one scene")
         .expecting(&["loaded without the script of a Node", "the state of"])

@@ -150,6 +150,7 @@ func _unsavable() -> void:
 	scripted.set_script(fileless)
 	current_scene.add_child(scripted)
 	Luny.set_var(current_scene, "first", RefCounted.new())
+	create_tween().tween_interval(60.0)
 
 
 ## One node of each of Godot's classes.

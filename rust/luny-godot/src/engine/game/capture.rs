@@ -82,6 +82,10 @@ impl GodotEngine {
             world.push(newcomers::describe(self, &listing.nodes));
             saved.world = values.encode_all(world);
             omitted.extend(capture.properties.dropped);
+            // Godot tells neither what a tween does nor whose it is.
+            if self.tree.get_processed_tweens().iter_shared().any(|tween| tween.is_running()) {
+                omitted.push("a running tween from create_tween()".to_owned());
+            }
         });
         self.games.templates.sweep();
         let (saved, of_scripts) = outcome?;
