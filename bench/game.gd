@@ -8,6 +8,7 @@ var power: float = 1000.0
 var magnet: float = 130.0
 var gems: int = 0
 var gem_sound: AudioStreamPlayer
+var stock: Dictionary[String, int] = {}
 
 
 func nearest(group: StringName, place: Vector2) -> Node2D:

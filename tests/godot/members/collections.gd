@@ -36,6 +36,32 @@ func test_a_whole_number_is_stored_as_an_integer_among_integers() -> void:
 	expect(var_to_str(stats.values()), "[5, 5.0]")
 
 
+func test_a_new_entry_takes_the_form_of_the_first() -> void:
+	var source := 'let it = GVar["it"]\nOn.Awake { it["b"] = 2; it.set("c", 3); it.get_or_add("d", 4); it["e"] = 0.5 }'
+	for first: Variant in [1, 1.0]:
+		var table := {"a": first}
+		Luny.set_global("it", table)
+		run(source)
+		expect(var_to_str(table.values()), var_to_str([first, first * 2, first * 3, first * 4, 0.5]))
+
+
+func test_an_array_is_searched_and_indexed_whatever_its_type() -> void:
+	var typed: Array[int] = [1, 2, 3]
+	var floats: Array[float] = [1.0, 2.0, 3.0]
+	for items: Variant in [typed, floats, [1, 2.0, 3], PackedInt32Array(typed)]:
+		expect(result_of("[2 in it, 4 in it, it.find(3), it[-1], it.size()]", items), [true, false, 2.0, 3.0, 3.0])
+
+
+func test_a_loop_has_the_items_that_were_there_at_its_start() -> void:
+	var loop := "for item in it { seen.append(item); it.reverse(); it.append(9); if item == 6 { break } }"
+	for start: String in ["On.Awake { %s }", 'Coroutine("c").Run { %s; Wait(1).Frames() }']:
+		for items: Variant in [range(8), PackedInt32Array(range(8))]:
+			Luny.set_global("it", items)
+			var behaviour := run('let it = GVar["it"]\nlet seen = []\n' + start % loop)
+			await frames(2)
+			expect(behaviour.get_var("seen"), [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0])
+
+
 func test_a_loop_has_the_keys_that_were_there_at_its_start() -> void:
 	var table := {}
 	for key: int in 20000:

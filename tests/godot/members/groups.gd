@@ -21,6 +21,8 @@ enum Step {
 	HIDE,
 	NOTIFY,
 	STAND,
+	EMIT,
+	EMIT_VALUE,
 }
 
 const SOURCE := """var step = Loop.Item[0]
@@ -43,6 +45,8 @@ var play = ForEach(Var["steps"]).Do(
 	If(step == 13).Then(Get.Child("Look").Hide(), Get.Child("Look").Show()),
 	If(step == 14).Then(Get.Child("Pusher").Transform.Position = Vector2.One),
 	If(step == 15).Then(Transform.Position = point),
+	If(step == 16).Then(Self.Emit("rang")),
+	If(step == 17).Then(Self["rang"].Call("emit")),
 	Var["sum"] = 0,
 	ForEach("ours").Do(Var["sum"] += Loop.Counter * Loop.Item.Call("get_meta", "number")),
 	Var["seen"] += $"{Get.Count("ours")} {Get.First("ours").Name} {Get.Nearest("ours").Name} {Var["sum"]};",
@@ -61,6 +65,7 @@ class Pusher:
 
 class World:
 	extends Node2D
+	signal rang
 	var group: String
 	var nodes: Array[Node2D] = []
 	var victim: Node2D:
@@ -137,6 +142,7 @@ func world_of(group: String, size: int, seed_number: int) -> World:
 	if seed_number % 2 == 0:
 		look.ready.connect(func() -> void: look.frame_changed.connect(world.strike))
 		look.ready.connect(func() -> void: look.hidden.connect(world.strike))
+		world.rang.connect(world.strike)
 	return world
 
 
@@ -170,6 +176,8 @@ func play_by_hand(world: World, step: Step, node: Node2D, to: Vector2) -> void:
 			look.show()
 		Step.STAND:
 			world.position = to
+		Step.EMIT, Step.EMIT_VALUE:
+			world.rang.emit()
 
 
 func compare(size: int, seed_number: int) -> void:

@@ -18,6 +18,24 @@ func test_classes_of_the_engine() -> void:
 	expect(result_of("return LunyScript.new().get_diagnostics().size()"), 0.0)
 
 
+func test_one_test_of_class_serves_objects_of_all_kinds() -> void:
+	var tests := run("func f(it) { return [it is Node, it is LunyBehaviour, it is Shape, it is Item] }")
+	expect(tests.call_function("f", [scene]), [true, false, false, false])
+	expect(tests.call_function("f", [tests]), [true, true, false, false])
+	expect(tests.call_function("f", [Item.new()]), [false, false, true, true])
+
+
+func test_a_plain_path_stays_loaded_until_the_scene_changes() -> void:
+	for path: String in ["res://plain.tres", "res://computed.tres"]:
+		ResourceSaver.save(Curve.new(), path)
+	var body := 'return [load("res://plain.tres").point_count, load(it).point_count]'
+	expect(result_of(body, ["res://computed.tres"]), [0.0, 0.0])
+	expect([ResourceLoader.has_cached("res://plain.tres"), ResourceLoader.has_cached("res://computed.tres")], [true, false])
+	change_scene_to_node(Node.new())
+	await frames(3)
+	expect(ResourceLoader.has_cached("res://plain.tres"), false)
+
+
 func test_a_signal_is_taken_in_each_form() -> void:
 	var source := """extends Node2D
 		let heard = []

@@ -9,10 +9,13 @@ use super::ForEachLoop;
 use super::loops::{begin_while, counted};
 use crate::groups::{Lister, Listing};
 
+/// So many items of an engine's collection are converted at once. More are converted as the loop comes to them.
+const FEW_ITEMS: usize = 4;
+
 /// Where a `ForEach` has come to.
 #[derive(Clone, Copy)]
 struct Cursor {
-    /// A list, or how many numbers are counted. Null in a loop over a group.
+    /// A list, an array of the engine's, or how many numbers are counted. Null in a loop over a group.
     items: Local,
     members: Local,
     next: Local,
@@ -43,6 +46,15 @@ impl ForEachLoop {
                 // It needs no copy.
                 Value::List(items) if is_undisturbed(run) => {
                     Ok(cursor.start(run, Listing { items, are_members: false }))
+                }
+                // A loop that waits is saved with its items, each for itself.
+                Value::Foreign(collection)
+                    if !cursor.items.is_lasting()
+                        && let Some(count) = collection.count().filter(|count| *count > FEW_ITEMS)
+                        && let Some(items) = collection.frozen_items() =>
+                {
+                    cursor.items.set(run, items);
+                    Ok(count as f64)
                 }
                 _ => Ok(cursor.start(run, lister.items(run, &source)?)),
             }

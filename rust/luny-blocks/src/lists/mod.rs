@@ -128,9 +128,6 @@ pub(crate) fn contains(run: &Run, whole: &Value, item: &Value) -> Outcome<bool> 
         (Value::List(list), _) => Ok(list_methods::find(run, list, item, 0)?.is_some()),
         (Value::Map(map), _) => Ok(map.contains(item)),
         (Value::Null, _) => Ok(false),
-        (Value::Foreign(foreign), _) if foreign.count().is_some() => {
-            Ok(foreign.call(&"has".into(), std::slice::from_ref(item))? == Value::Bool(true))
-        }
         _ => Err(Fault::expected("a list, a map or a string after `in`", whole)),
     }
 }

@@ -113,7 +113,11 @@ pub fn engine_function(name: &str, arguments: impl Into<Values>) -> MethodCall {
             linker.uses(Role::MakesObject, Origin::text(class));
         }
         let (name, function) = (name.clone(), OnceCell::new());
+        let is_plain_path = path.as_ref().is_some_and(|path| path.constant().is_some());
         move |run: &Run, (), arguments: &[Value]| {
+            if let ([Value::Text(path)], true) = (arguments, is_plain_path) {
+                return Ok(run.engine().preloaded(path)?);
+            }
             let function =
                 function.get_or_init(|| run.engine().function(&name)).as_ref().map_err(Clone::clone)?;
             paid_for(run, function(arguments)?)

@@ -111,12 +111,16 @@ fn mismatch(run: &Run, subject: &str, type_name: &str, value: &Value) -> Fault {
 pub fn is_within(item: impl Into<Expr>, whole: impl Into<Expr>) -> Expr {
     let item = item.into();
     let name = item.literal().map(|_| item.clone());
-    let test = Expr::query([item, whole.into().only_read()], |run, (item, whole): (Value, Value)| {
-        match (whole.as_object(), &whole) {
+    let test = Expr::native(Effects::Reads, [item, whole.into().only_read()], |_| {
+        let has = Text::from("has");
+        move |run, (item, whole): (Value, Value)| match (whole.as_object(), &whole) {
             (Some(object), _) => {
                 let name = Text::from_value(&item)?;
                 let is_variable = || luny_script::VariableOf::new(&name).exists(run, object);
                 Ok(run.engine().has_member(object, &name) || run.has_function(object, &name) || is_variable())
+            }
+            (None, Value::Foreign(collection)) if collection.count().is_some() => {
+                Ok(collection.call(&has, &[item])? == Value::Bool(true))
             }
             (None, Value::Text(text)) => {
                 run.spend_bytes(text.len())?;

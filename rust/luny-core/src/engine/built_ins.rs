@@ -20,6 +20,11 @@ pub trait BuiltIns {
         lacking(format_args!("function `{name}`"))
     }
 
+    /// What `load` gives for a path that a script writes out. An engine may keep it loaded.
+    fn preloaded(&self, path: &Text) -> EngineResult<Value> {
+        self.function("load")?(&[path.clone().into()])
+    }
+
     /// A faster [`call_on_value`](Self::call_on_value), for a method of a small value that needs no check.
     /// `None` if this call is not one.
     fn call_on_small_value(&self, _value: &Value, _method: &Text, _arguments: &[Value]) -> Option<Value> {

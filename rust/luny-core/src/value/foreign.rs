@@ -41,6 +41,11 @@ pub trait Foreign: Any {
         (0..self.count().unwrap_or(0)).filter_map(|index| self.item(index)).collect()
     }
 
+    /// An array of those that later changes do not reach, if that costs less than [`items`](Self::items).
+    fn frozen_items(&self) -> Option<Value> {
+        None
+    }
+
     /// A member such as a rectangle's `size`, or a dictionary's entry.
     fn member(&self, key: &Value) -> EngineResult<Value>;
 

@@ -13,6 +13,7 @@ use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use luny_core::ObjectId;
+use smallvec::SmallVec;
 
 use super::api::{self, MethodInfo};
 use super::interface::{self, PointerCall, STAND_IN};
@@ -29,6 +30,11 @@ impl Class {
     /// No object belongs to a class that this build of Godot lacks.
     pub fn of(name: &str) -> Self {
         Self { tag: raw::class_tag(name), cast: interface_fn!(object_cast_to) }
+    }
+
+    /// `None` for another name. An extension's class has the tag of the class that it extends.
+    pub fn in_table(name: &str) -> Option<Self> {
+        api::ancestry(name).first().map(|name| Self::of(name)).filter(|class| !class.tag.is_null())
     }
 
     /// Whether a live object is of this class or of one that extends it.
@@ -49,8 +55,13 @@ pub(super) struct Bind {
 impl Bind {
     /// `None` for a method that takes only variants, and for one that this build of Godot lacks.
     pub fn of(method: &MethodInfo) -> Option<Self> {
+        Self::for_variants(method).filter(|_| !method.is_vararg)
+    }
+
+    /// Like [`of`](Self::of), for [`call_with_variants`](Self::call_with_variants) alone.
+    pub fn for_variants(method: &MethodInfo) -> Option<Self> {
         let (class, name) = (StringName::from(method.class), StringName::from(method.name));
-        if method.is_vararg || !ClassDb::singleton().class_has_method(&class, &name) {
+        if !ClassDb::singleton().class_has_method(&class, &name) {
             return None;
         }
         // SAFETY: the names outlive the call.
@@ -73,13 +84,13 @@ impl Bind {
     }
 
     /// # Safety
-    /// `object` is alive and of the method's class, which takes just this argument or none.
-    pub unsafe fn call_with_variant(self, object: ObjectPointer, argument: Option<&Variant>) -> Variant {
-        let (arguments, mut fault) =
-            ([argument.map_or(ptr::null(), Variant::var_sys)], sys::default_call_error());
+    /// `object` is alive and of the method's class, which takes just these arguments.
+    pub unsafe fn call_with_variants(self, object: ObjectPointer, arguments: &[Variant]) -> Variant {
+        let arguments: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+        let mut fault = sys::default_call_error();
         unsafe {
             Variant::new_with_var_uninit(|result| {
-                let (object, count) = (object.as_ptr(), argument.is_some().into());
+                let (object, count) = (object.as_ptr(), arguments.len() as i64);
                 interface_fn!(object_method_bind_call)(
                     self.bind,
                     object,

@@ -11,32 +11,28 @@ use luny_core::engine::{EngineError, EngineResult};
 
 use super::declared::Declared;
 use super::values::{EngineValue, whole};
-use super::{GodotEngine, raw};
+use super::{GodotEngine, raw, variants};
 
 /// Whether it is an array, packed or not.
 pub(super) fn is_array(variant: &Variant) -> bool {
-    variant.get_type().ord() >= VariantType::ARRAY.ord()
+    raw::variant_type(variant).ord() >= VariantType::ARRAY.ord()
 }
 
 pub(super) fn size(variant: &Variant) -> Option<usize> {
-    match variant.get_type() {
-        VariantType::ARRAY => Some(variant.to::<AnyArray>().len()),
-        VariantType::DICTIONARY => Some(variant.to::<AnyDictionary>().len()),
-        _ if is_array(variant) => usize::try_from(variant.call("size", &[]).to::<i64>()).ok(),
-        _ => None,
-    }
+    let of_packed = || is_array(variant).then(|| variant.call("size", &[]).to());
+    usize::try_from(variants::SIZE.ask(variant).or_else(of_packed)?).ok()
 }
 
 pub(super) fn is_read_only(variant: &Variant) -> bool {
-    match variant.get_type() {
-        VariantType::ARRAY => variant.to::<AnyArray>().is_read_only(),
-        VariantType::DICTIONARY => variant.to::<AnyDictionary>().is_read_only(),
-        _ => false,
-    }
+    variants::IS_READ_ONLY.ask(variant).is_some_and(|answer| answer != 0)
 }
 
 /// The type of an array's items or of a dictionary's values.
 pub(super) fn item_type(collection: &Variant) -> Declared {
+    let kind = variants::VALUE_TYPE.kind(collection);
+    if kind != VariantType::OBJECT {
+        return Declared::of_kind(kind);
+    }
     let typed = match collection.get_type() {
         VariantType::ARRAY => collection.to::<AnyArray>().element_type(),
         _ => collection.to::<AnyDictionary>().value_element_type(),
@@ -52,8 +48,8 @@ pub(super) fn item_type(collection: &Variant) -> Declared {
 }
 
 /// Whether `key` has the type that the keys must have. Godot prints an error when asked for another.
-pub(super) fn can_be_key(dictionary: &AnyDictionary, key: &Variant) -> bool {
-    let kind = dictionary.key_element_type().variant_type();
+pub(super) fn can_be_key(dictionary: &Variant, key: &Variant) -> bool {
+    let kind = variants::KEY_TYPE.kind(dictionary);
     kind == VariantType::NIL || kind == key.get_type() || raw::converts(key.get_type(), kind)
 }
 
@@ -74,25 +70,38 @@ pub(super) fn integer_form(variant: &Variant) -> Option<Variant> {
     })
 }
 
-/// The form of `key` that `dictionary` has. A new key takes the form of the first one, and a first number is an integer.
-pub(super) fn key_in(dictionary: &AnyDictionary, key: Variant) -> Variant {
-    let Some(integer) = integer_form(&key).filter(|_| can_be_key(dictionary, &key)) else { return key };
-    let first_type = || dictionary.keys_shared().next().map_or(VariantType::INT, |first| first.get_type());
-    let is_like_first = || first_type() == integer.get_type();
-    if dictionary.contains_key(&integer) || !dictionary.contains_key(&key) && is_like_first() {
-        integer
-    } else {
-        key
+/// The form of `key` that `dictionary` has, if it has either.
+pub(super) fn key_in(dictionary: &Variant, key: Variant) -> Variant {
+    let is_there = |integer: &Variant| can_be_key(dictionary, &key) && variants::has_key(dictionary, integer);
+    integer_form(&key).filter(is_there).unwrap_or(key)
+}
+
+/// The entry that `dictionary` is to get. A whole number or vector takes the form of the one that it replaces, or else
+/// of the first entry's. The first key of all is an integer.
+pub(super) fn entry_in(dictionary: &Variant, key: Variant, mut value: Variant) -> (Variant, Variant) {
+    let mut key = key_in(dictionary, key);
+    if !can_be_key(dictionary, &key) {
+        return (key, value);
     }
+    let neighbour = raw::get(dictionary, &key).or_else(|| {
+        let first = dictionary.to::<AnyDictionary>().iter_shared().next();
+        store_like(&mut key, &[Some(first.as_ref().map_or(0.to_variant(), |(key, _)| key.clone()))]);
+        first.map(|(_, value)| value)
+    });
+    store_like(&mut value, &[neighbour]);
+    (key, value)
 }
 
 /// The form of `item` that comes first in `items`, or with `is_last` last, from the index `from` on.
-fn item_in(items: &AnyArray, item: Variant, from: Option<&Variant>, is_last: bool) -> Variant {
+fn item_in(items: &Variant, item: Variant, from: Option<&Variant>, is_last: bool) -> Variant {
     let Some(integer) = integer_form(&item) else { return item };
+    match variants::KEY_TYPE.kind(items) {
+        VariantType::NIL => {}
+        kind => return if kind == integer.get_type() { integer } else { item },
+    }
     let place = |form: &Variant| {
         let arguments: Vec<Variant> = [form].into_iter().chain(from).cloned().collect();
-        let index =
-            raw::call(&items.to_variant(), &if is_last { "rfind" } else { "find" }.into(), &arguments);
+        let index = raw::call(items, &if is_last { "rfind" } else { "find" }.into(), &arguments);
         let index = index.ok()?.try_to::<i64>().ok().filter(|index| *index >= 0)?;
         Some(if is_last { index } else { -index })
     };
@@ -100,7 +109,7 @@ fn item_in(items: &AnyArray, item: Variant, from: Option<&Variant>, is_last: boo
 }
 
 /// Gives `item` its integer form if all of `neighbours` have that type, and there is one.
-fn store_like(item: &mut Variant, neighbours: &[Option<Variant>]) {
+pub(super) fn store_like(item: &mut Variant, neighbours: &[Option<Variant>]) {
     let is_like = |integer: &Variant| {
         neighbours
             .iter()
@@ -118,30 +127,30 @@ fn match_arguments(collection: &Variant, method: &str, arguments: &mut [Variant]
             VariantType::ARRAY,
             "append" | "push_back" | "push_front" | "insert" | "set" | "fill",
             [.., item],
-        ) => {
+        ) if variants::KEY_TYPE.kind(collection) == VariantType::NIL => {
             let items: AnyArray = collection.to();
             store_like(item, &[items.front(), items.back()]);
         }
-        (VariantType::DICTIONARY, "set", [key, value]) => {
-            let dictionary: AnyDictionary = collection.to();
-            store_like(value, &[dictionary.get(&key_in(&dictionary, key.clone()))]);
+        (VariantType::DICTIONARY, "set" | "get_or_add", [key, value]) => {
+            return (*key, *value) = entry_in(collection, key.clone(), value.clone());
+        }
+        (VariantType::DICTIONARY, "get_or_add", [key]) => {
+            return *key = entry_in(collection, key.clone(), Variant::nil()).0;
         }
         _ => {}
     }
     let [first, rest @ ..] = arguments else { return };
     *first = match (collection.get_type(), method) {
-        (VariantType::DICTIONARY, "has" | "get" | "get_or_add" | "set" | "erase") => {
-            key_in(&collection.to(), first.clone())
-        }
+        (VariantType::DICTIONARY, "has" | "get" | "erase") => key_in(collection, first.clone()),
         (VariantType::DICTIONARY, "has_all") if first.get_type() == VariantType::ARRAY => {
-            let (dictionary, keys) = (collection.to(), first.to::<AnyArray>());
-            keys.iter_shared().map(|key| key_in(&dictionary, key)).collect::<VarArray>().to_variant()
+            let keys = first.to::<AnyArray>();
+            keys.iter_shared().map(|key| key_in(collection, key)).collect::<VarArray>().to_variant()
         }
         (VariantType::DICTIONARY, "find_key") => {
-            item_in(&collection.to::<AnyDictionary>().values_array(), first.clone(), None, false)
+            item_in(&collection.to::<AnyDictionary>().values_array().to_variant(), first.clone(), None, false)
         }
         (VariantType::ARRAY, "has" | "find" | "rfind" | "erase") => {
-            item_in(&collection.to(), first.clone(), rest.first(), method == "rfind")
+            item_in(collection, first.clone(), rest.first(), method == "rfind")
         }
         (VariantType::ARRAY, "bsearch") => {
             let front = collection.to::<AnyArray>().front().map(|front| front.get_type());

@@ -1,10 +1,13 @@
 //! A script's value as the type that a property or a parameter is declared with.
 
+use std::cell::OnceCell;
+
 use godot::classes::{ClassDb, ResourceLoader, Script};
 use godot::global::type_convert;
 use godot::prelude::*;
-use luny_core::Value;
+use luny_core::{ObjectId, Value};
 
+use super::binds::Class;
 use super::values::{checked_variant, is_finite, type_name, type_named, whole};
 use super::{handles, project, raw};
 
@@ -16,15 +19,20 @@ pub(super) struct Declared {
     pub classes: Vec<String>,
     /// For a typed array, the type of its items. For a typed dictionary, those of its keys and values.
     pub items: Vec<Declared>,
+    in_table: OnceCell<Vec<Class>>,
 }
 
 impl Declared {
     pub fn of_kind(kind: VariantType) -> Self {
-        Self { kind, classes: Vec::new(), items: Vec::new() }
+        Self::new(kind, Vec::new(), Vec::new())
     }
 
     pub fn of_class(class: &str) -> Self {
-        Self { classes: vec![class.to_owned()], ..Self::of_kind(VariantType::OBJECT) }
+        Self::new(VariantType::OBJECT, vec![class.to_owned()], Vec::new())
+    }
+
+    pub fn new(kind: VariantType, classes: Vec<String>, items: Vec<Self>) -> Self {
+        Self { kind, classes, items, in_table: OnceCell::new() }
     }
 
     /// A type as the class table writes it.
@@ -45,6 +53,17 @@ impl Declared {
 
     /// Like [`convert`](Self::convert), where any float will do.
     pub fn convert_any(&self, value: &Value) -> Result<Variant, String> {
+        match (self.kind, value) {
+            (VariantType::INT, Value::Number(number)) if number.abs() < u32::MAX.into() => {
+                return Ok((*number as i64).to_variant());
+            }
+            (VariantType::STRING_NAME, Value::Text(text)) => return Ok(handles::name(text).to_variant()),
+            (VariantType::NODE_PATH, Value::Text(text)) => return Ok(handles::node_path(text).to_variant()),
+            (VariantType::OBJECT, _) if value.as_object().is_some_and(|id| self.plainly_admits(id)) => {
+                return checked_variant(value);
+            }
+            _ => {}
+        }
         let variant = checked_variant(value)?;
         if value.is_collection()
             && let Some(typed) = self.typed_copy(value)
@@ -78,6 +97,13 @@ impl Declared {
         } else {
             Err(refusal(value.type_name()))
         }
+    }
+
+    /// Whether it is of one of the classes, as far as the class table has those.
+    fn plainly_admits(&self, object: ObjectId) -> bool {
+        let in_table = || self.classes.iter().filter_map(|name| Class::in_table(name)).collect();
+        let is_of = |object| self.in_table.get_or_init(in_table).iter().any(|class| class.includes(object));
+        self.classes.is_empty() || raw::object_pointer(object).is_some_and(is_of)
     }
 
     fn admits(&self, object: &Gd<Object>) -> bool {

@@ -51,6 +51,8 @@ enum Type {
     Object(Class),
     Variant,
     Plain(VariantType),
+    /// Only as a result.
+    Array,
 }
 
 impl Type {
@@ -69,6 +71,7 @@ impl Type {
             "StringName" => Self::StringName,
             "NodePath" => Self::NodePath,
             "Variant" => Self::Variant,
+            "Array" => Self::Array,
             _ => match name.split_once(':') {
                 Some((_, class)) => Self::Object(Class::of(class)),
                 None => Self::Plain(values::type_named(name).filter(|kind| Plain::is_kind(*kind))?),
@@ -198,7 +201,7 @@ impl Direct {
         let parameters: Box<[Type]> = method
             .parameters
             .iter()
-            .map(|parameter| Type::named(parameter.type_name))
+            .map(|parameter| Type::named(parameter.type_name).filter(|it| !matches!(it, Type::Array)))
             .collect::<Option<_>>()?;
         // The table does not say whether any other object than a node comes with a reference to give up.
         let is_given = !method.result.starts_with("object:") && method.result != "NodePath";
@@ -325,6 +328,7 @@ impl Call<'_> {
                 }),
                 Type::StringName => method.text_of(call.giving()).into(),
                 Type::Variant => values::from_variant(&call.giving()),
+                Type::Array => EngineValue::wrap(call.giving::<VarArray>().to_variant()),
                 _ => Value::Null,
             }
         };

@@ -10,31 +10,27 @@ use luny_script::Behaviour;
 use super::declared::Declared;
 use super::effects::Effect;
 use super::raw::{self, ObjectPointer};
+use super::records::Known;
 use super::reflection::{Description, Member};
-use super::sites::Site;
-use super::values::{self, from_variant, type_name};
-use super::{GodotEngine, handles};
+use super::sites::{Declarer, Site};
+use super::values::{self, from_variant, single_variant, type_name};
+use super::{GodotEngine, handles, variants};
 
 impl GodotEngine {
-    /// What declares the member `name` of a live object. `native` is the address of the table's member, or zero.
-    fn description(
-        &self,
-        id: ObjectId,
-        object: ObjectPointer,
-        name: &Text,
-        native: usize,
-    ) -> Option<Rc<Description>> {
-        let (kept, declarer) = (&Site::of(name).description, (self.nodes.script(object), native));
+    pub(super) fn declarer(&self, object: Known) -> Declarer {
+        (self.nodes.script(object.pointer), object.class())
+    }
+
+    /// What declares the member `name` of an object.
+    fn description(&self, id: ObjectId, name: &Text) -> Option<Rc<Description>> {
+        let (kept, declarer) = (&Site::of(name).description, self.declarer(self.records.find(id)?));
         if let Some((_, known)) =
             kept.borrow().as_ref().filter(|(other, it)| *other == declarer && it.is_current())
         {
             return Some(known.clone());
         }
         let description = self.reflection.describe(&handles::get(id)?);
-        // With neither a script nor a line of the table, nothing tells one class from another.
-        if declarer != (None, 0) {
-            kept.replace(Some((declarer, description.clone())));
-        }
+        kept.replace(Some((declarer, description.clone())));
         Some(description)
     }
 
@@ -48,19 +44,18 @@ impl GodotEngine {
     pub(super) fn call_dynamically(
         &self,
         id: ObjectId,
-        object: ObjectPointer,
         method: &Text,
         arguments: &[Value],
         effect: &Effect,
-        native: usize,
+        is_native: bool,
     ) -> EngineResult<Value> {
-        if native == 0
+        if !is_native
             && let Some(own) = self.own_script(id).filter(|own| own.has_function(method))
             && !self.has_member(id, method)
         {
             return own.call(method, arguments).map_err(EngineError::new);
         }
-        let Some(description) = self.description(id, object, method, native) else { return Ok(Value::Null) };
+        let Some(description) = self.description(id, method) else { return Ok(Value::Null) };
         let arguments = self.reflection.arguments(&description, id, method, arguments)?;
         // Describing an object can run its script.
         let Some(object) = raw::object_pointer(id) else { return Ok(Value::Null) };
@@ -92,12 +87,21 @@ impl GodotEngine {
             }
             _ => {}
         }
-        let (owner, path) = (raw::object_variant(object), handles::property_path(name));
-        let lacks_getter =
-            || self.description(id, object, name, 0).is_some_and(|it| !it.may_have_getter(id, name));
-        let is_quiet = path.len() == 1 && (is_native || self.has_much_at_stake() && lacks_getter());
-        let read = || path.iter().try_fold(owner, |owner, name| self.read(&owner, name));
-        Ok(from_variant(&if is_quiet { read() } else { self.closed(read) }?))
+        let [only] = handles::property_path(name) else { return self.read_path(object, name) };
+        let lacks_getter = || self.description(id, name).is_some_and(|it| !it.may_have_getter(id, name));
+        let is_quiet = is_native || self.has_much_at_stake() && lacks_getter();
+        let (_scope, value) = (self.forbid_changes(), variants::property(object, only));
+        if !is_quiet {
+            self.touch();
+        }
+        value.ok_or_else(|| self.missing_property(&single_variant(&id.into()), only))
+    }
+
+    #[inline(never)]
+    fn read_path(&self, object: ObjectPointer, path: &Text) -> EngineResult<Value> {
+        let mut names = handles::property_path(path).iter();
+        let read = || names.try_fold(raw::object_variant(object), |owner, name| self.read(&owner, name));
+        Ok(from_variant(&self.closed(read)?))
     }
 
     #[inline(never)]
@@ -108,18 +112,16 @@ impl GodotEngine {
         name: &Text,
         value: &Value,
         effect: &Effect,
-        native: usize,
+        is_native: bool,
     ) -> EngineResult {
         if let Some(outcome) = self.guard_property(id, name, value) {
             return outcome;
         }
-        if native == 0
-            && let Some(own) = self.own_script_for(id, name).filter(|own| own.has_variable(name))
-        {
+        if !is_native && let Some(own) = self.own_script_for(id, name).filter(|own| own.has_variable(name)) {
             return own.set_variable(name, value.clone()).map_err(EngineError::new);
         }
         let (mut owner, path) = (raw::object_variant(object), handles::property_path(name));
-        let description = if path.len() == 1 { self.description(id, object, name, native) } else { None };
+        let description = if path.len() == 1 { self.description(id, name) } else { None };
         let write = || self.write_path(&mut owner, description, path, value);
         self.with_effect(effect, id, write).unwrap_or(Ok(()))
     }

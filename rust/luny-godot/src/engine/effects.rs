@@ -37,7 +37,13 @@ pub(super) enum Effect {
 fn is_quiet(class: &str, method: &str) -> bool {
     let is_among = |names: &str| names.split(' ').any(|name| name == method);
     match class {
-        "Node" => is_among("set_process set_physics_process"),
+        "Object" => is_among("call_deferred set_deferred"),
+        "Node" => is_among("set_process set_physics_process create_tween"),
+        "SceneTree" => is_among("get_first_node_in_group get_nodes_in_group create_timer create_tween"),
+        "RandomNumberGenerator" | "Geometry2D" | "Geometry3D" => true,
+        "World2D" | "World3D" => method == "get_direct_space_state",
+        "PhysicsDirectSpaceState2D" | "PhysicsDirectSpaceState3D" => true,
+        _ if class.starts_with("Physics") && class.contains("QueryParameters") => true,
         "CanvasItem" => is_among(
             "set_modulate set_self_modulate set_z_index set_z_as_relative set_y_sort_enabled set_light_mask \
              set_visibility_layer set_draw_behind_parent set_instance_shader_parameter queue_redraw",
@@ -46,6 +52,10 @@ fn is_quiet(class: &str, method: &str) -> bool {
             is_among("set_flip_h set_flip_v set_speed_scale set_frame_progress")
         }
         "SpriteBase3D" | "Line2D" | "Label3D" | "RayCast2D" | "RayCast3D" | "Timer" => true,
+        "Tween" => {
+            is_among("set_trans set_ease set_parallel set_loops parallel chain tween_interval tween_callback")
+        }
+        "PropertyTweener" => is_among("set_trans set_ease set_delay as_relative"),
         "Label" | "ColorRect" | "Polygon2D" => is_among("set_text set_color"),
         "Light2D" | "Light3D" => is_among("set_enabled set_color set_energy set_param"),
         "GeometryInstance3D" => is_among("set_transparency set_instance_shader_parameter"),

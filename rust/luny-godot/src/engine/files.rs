@@ -10,7 +10,8 @@ use luny_core::engine::{EngineError, EngineResult};
 use luny_core::{Text, Value, suggest};
 use rustc_hash::FxHashMap;
 
-use super::handles;
+use super::values::from_variant;
+use super::{GodotEngine, handles};
 
 /// A kind of file that scripts can name.
 pub(crate) trait Asset: Inherits<Resource> {
@@ -81,6 +82,8 @@ pub(crate) struct ProjectFiles {
     listing: Listing,
     /// What has been spawned or played in the current scene. Godot itself keeps no resource that is not in use.
     loaded: RefCell<FxHashMap<Request, Gd<Resource>>>,
+    /// The same for `load` with a plain path.
+    preloaded: RefCell<FxHashMap<Text, Value>>,
     /// Thousands of instances may ask for one missing name in every frame.
     missing: RefCell<FxHashMap<Request, EngineError>>,
     /// Files that could not be loaded, each with its time and size.
@@ -161,6 +164,7 @@ impl ProjectFiles {
         self.missing.take();
         self.broken.take();
         self.loaded.take();
+        self.preloaded.take();
     }
 
     /// The path of the one file that `name` means: a path, or its end with or without the extension.
@@ -181,6 +185,21 @@ impl ProjectFiles {
             Err(error) => self.missing.borrow_mut().insert(key, error.clone()),
         };
         outcome
+    }
+}
+
+impl GodotEngine {
+    /// The resource at `path`. It stays loaded until the scene changes.
+    pub(super) fn preload(&self, path: &Text) -> EngineResult<Value> {
+        let known = self.files.preloaded.borrow().get(path).cloned();
+        known.map_or_else(
+            || {
+                let resource = from_variant(&self.closed(|| self.files.resource(path))?.to_variant());
+                self.files.preloaded.borrow_mut().insert(path.clone(), resource.clone());
+                Ok(resource)
+            },
+            Ok,
+        )
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use godot::builtin::AnyDictionary;
+use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
 use luny_core::engine::EngineResult;
 use luny_core::{Foreign, ObjectId, Text, Value};
 
 use super::values::{EngineValue, from_variant, type_name};
-use super::{built_ins, collections, handles, nesting, raw};
+use super::{built_ins, collections, handles, nesting, variants};
 
 impl EngineValue {
     /// Something that is in this collection.
@@ -88,21 +88,29 @@ impl Foreign for EngineValue {
     }
 
     fn item(&self, index: usize) -> Option<Value> {
-        let item = match self.variant().try_to::<AnyDictionary>() {
-            Ok(dictionary) => dictionary.keys_array().get(index),
-            Err(_) if collections::is_array(self.variant()) => {
-                raw::get(self.variant(), &i64::try_from(index).ok()?.to_variant())
-            }
-            Err(_) => None,
-        };
-        item.map(|item| self.inner(&item))
+        if self.is_dictionary() {
+            return Some(self.inner(&self.variant().to::<AnyDictionary>().keys_array().get(index)?));
+        }
+        let index = i64::try_from(index).ok().filter(|_| self.kind.ord() >= VariantType::ARRAY.ord())?;
+        variants::item(self.variant(), index).inspect(|item| self.note_inside(item))
     }
 
     fn items(&self) -> Vec<Value> {
-        match self.variant().try_to::<AnyDictionary>() {
-            Ok(dictionary) => dictionary.keys_array().iter_shared().map(|key| self.inner(&key)).collect(),
-            Err(_) => (0..self.count().unwrap_or(0)).filter_map(|index| self.item(index)).collect(),
+        match self.is_dictionary().then(|| self.frozen_items()).flatten() {
+            Some(Value::Foreign(keys)) => keys.items(),
+            _ => (0..self.count().unwrap_or(0)).filter_map(|index| self.item(index)).collect(),
         }
+    }
+
+    fn frozen_items(&self) -> Option<Value> {
+        // Godot shares an array's memory with its copy until either changes.
+        let copy = Self::wrap(match self.kind {
+            VariantType::DICTIONARY => self.variant().to::<AnyDictionary>().keys_array().to_variant(),
+            VariantType::ARRAY => self.variant().to::<AnyArray>().duplicate_shallow().to_variant(),
+            _ => self.count().map(|_| self.variant().call("duplicate", &[]))?,
+        });
+        Self::in_value(&copy)?.level.set(self.level.get());
+        Some(copy)
     }
 
     fn member(&self, key: &Value) -> EngineResult<Value> {

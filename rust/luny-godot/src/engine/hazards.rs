@@ -8,9 +8,10 @@ use godot::prelude::*;
 use luny_core::engine::{EngineError, EngineResult, Objects, Tree};
 use luny_core::{ObjectId, Text, Value};
 
-use super::GodotEngine;
+use super::binds::Class;
 use super::handles::{self, id_of};
 use super::nodes::LiveNode;
+use super::{GodotEngine, raw};
 
 /// A call that passes a call on is followed this far. An array that holds itself could go on for ever.
 const LONGEST_FORWARDING: u32 = 8;
@@ -18,7 +19,7 @@ const LONGEST_FORWARDING: u32 = 8;
 const GODOTS_OWN_NOTIFICATIONS: [i32; 5] = [0, 1, 3, 10, 11];
 
 #[derive(Clone, Copy)]
-enum Hazard {
+pub(super) enum Hazard {
     Frees,
     QueuesItself,
     QueuesArgument,
@@ -35,7 +36,7 @@ enum Hazard {
 
 /// Whom a call is passed on to.
 #[derive(Clone, Copy)]
-enum Receivers {
+pub(super) enum Receivers {
     Itself,
     ItselfLater,
     Subtree,
@@ -45,14 +46,14 @@ enum Receivers {
 
 /// What follows the name of the member that is passed on.
 #[derive(Clone, Copy)]
-enum Message {
+pub(super) enum Message {
     Arguments,
     ArgumentList,
     PropertyValue,
 }
 
 /// The class that has such a method, and what it does.
-fn hazard(method: &str) -> Option<(&'static str, Hazard)> {
+pub(super) fn hazard(method: &str) -> Option<(&'static str, Hazard)> {
     use {Hazard::*, Message::*, Receivers::*};
     Some(match method {
         "free" => ("Object", Frees),
@@ -105,20 +106,20 @@ impl GodotEngine {
     pub(super) fn guard_call(
         &self,
         id: ObjectId,
+        (class, hazard): (Class, Hazard),
         method: &Text,
         arguments: &[Value],
     ) -> Option<EngineResult<Value>> {
-        let (class, hazard) = hazard(method)?;
-        let object = handles::get::<Object>(id).filter(|object| object.is_class(class))?;
+        raw::object_pointer(id).filter(|object| class.includes(*object))?;
         let argument = arguments.first().and_then(Value::as_object);
         match hazard {
-            Hazard::Frees => self.refuse_to_free(&object).or_else(|| match object.is_class("Node") {
+            Hazard::Frees => self.refuse_to_free(id).or_else(|| match self.nodes.get(id).is_some() {
                 _ if self.is_at_rest() => None,
                 true => Some(self.destroy(id).map(Value::from)),
                 false => self.put_off(id, method, arguments),
             }),
-            Hazard::QueuesItself => self.refuse_to_free(&object),
-            Hazard::QueuesArgument => self.refuse_to_free(&handles::get(argument?)?),
+            Hazard::QueuesItself => self.refuse_to_free(id),
+            Hazard::QueuesArgument => self.refuse_to_free(argument?),
             Hazard::Rebuilds if **method == *"replace_by" && self.is_in_or_below(id, argument) => {
                 refuse("a node cannot be replaced by itself or by a node above it".to_owned())
             }
@@ -135,7 +136,7 @@ impl GodotEngine {
             }
             Hazard::Adopts | Hazard::Reparents => None,
             Hazard::DropsReference => {
-                refuse(format!("{} counts its own references", handles::describe(&object)))
+                refuse(format!("{} counts its own references", handles::describe(&handles::get(id)?)))
             }
             Hazard::Notifies(index) => {
                 let what = arguments.get(index)?.as_number()? as i32;
@@ -146,7 +147,7 @@ impl GodotEngine {
             Hazard::Forwards(..) if self.forwardings.get() >= LONGEST_FORWARDING => {
                 refuse(format!("\"{method}\" passes a call on more than {LONGEST_FORWARDING} times"))
             }
-            Hazard::Forwards(receivers, message) => self.forward_call(&object, receivers, message, arguments),
+            Hazard::Forwards(receivers, message) => self.forward_call(id, receivers, message, arguments),
         }
     }
 
@@ -160,7 +161,11 @@ impl GodotEngine {
         Some(Ok(()))
     }
 
-    fn refuse_to_free(&self, object: &Gd<Object>) -> Option<EngineResult<Value>> {
+    fn refuse_to_free(&self, id: ObjectId) -> Option<EngineResult<Value>> {
+        if id == id_of(&self.root) {
+            return refuse("the root cannot be freed; App.Quit() ends the game".to_owned());
+        }
+        let object = &self.nodes.get(id).is_none().then(|| handles::get::<Object>(id))??;
         let is_godots = || {
             let (engine, class) = (Engine::singleton(), StringName::from(&object.get_class()));
             let is_singleton =
@@ -170,17 +175,11 @@ impl GodotEngine {
                 || id_of(object) == id_of(&self.tree)
                 || engine.get_singleton_list().as_slice().iter().any(is_singleton)
         };
-        match id_of(object) {
-            id if id == id_of(&self.root) => {
-                refuse("the root cannot be freed; App.Quit() ends the game".to_owned())
-            }
-            id if self.nodes.get(id).is_some() => None,
-            _ if object.is_ref_counted() => refuse(format!("{} frees itself", handles::describe(object))),
-            _ if is_godots() => {
-                refuse(format!("{} belongs to Godot and cannot be freed", handles::describe(object)))
-            }
-            _ => None,
+        if object.is_ref_counted() {
+            return refuse(format!("{} frees itself", handles::describe(object)));
         }
+        is_godots()
+            .then(|| refuse(format!("{} belongs to Godot and cannot be freed", handles::describe(object))))?
     }
 
     fn is_in_or_below(&self, node: ObjectId, top: Option<ObjectId>) -> bool {
@@ -202,13 +201,12 @@ impl GodotEngine {
     /// Makes the calls that Godot would pass on, where they need Luny's checks.
     fn forward_call(
         &self,
-        object: &Gd<Object>,
+        id: ObjectId,
         receivers: Receivers,
         message: Message,
         arguments: &[Value],
     ) -> Option<EngineResult<Value>> {
-        let (id, start) =
-            (id_of(object), if let Receivers::Group(index) = receivers { index + 1 } else { 0 });
+        let start = if let Receivers::Group(index) = receivers { index + 1 } else { 0 };
         let [Value::Text(member), rest @ ..] = arguments.get(start..)? else { return None };
         let passed = match (message, rest) {
             (Message::ArgumentList, [Value::List(items), ..]) => items.to_vec(),
@@ -225,7 +223,7 @@ impl GodotEngine {
         };
         let targets = match (receivers, member.as_str()) {
             _ if !needs_checks => return None,
-            (Receivers::ItselfLater, "free" | "queue_free") => return self.refuse_to_free(object),
+            (Receivers::ItselfLater, "free" | "queue_free") => return self.refuse_to_free(id),
             (Receivers::ItselfLater, _) => return self.put_off(id, member, &passed),
             (Receivers::Itself, _) | (Receivers::Subtree, "free") => vec![id],
             (Receivers::Subtree, _) => self.nodes.subtree(self.nodes.get(id)?).map(LiveNode::id).collect(),

@@ -246,12 +246,12 @@ impl GodotEngine {
     pub(crate) fn host_exiting(&self, id: HostId, farewell: impl FnOnce()) {
         self.hosts.set_inside(id, false);
         farewell();
-        let kept =
-            self.hosts.host(id).and_then(raw::node).filter(|host| host.is_inside_tree()).map(|host| Kept {
-                place: self.place_of(id),
-                parent: host.get_parent().as_ref().map(id_of),
-                spawn_parent: id_of(&self.spawn_parent_for(&host)),
-            });
+        let host = self.hosts.host(id).and_then(|host| self.nodes.get(host));
+        let kept = host.filter(|host| self.nodes.is_inside_tree(*host)).map(|host| Kept {
+            place: self.place_of(id),
+            parent: self.nodes.parent(host).map(|parent| parent.id()),
+            spawn_parent: self.spawn_parent_for(host),
+        });
         self.hosts.with(id, |slot| slot.kept = kept.map(Box::new));
         self.transforms.hold(id, None);
     }

@@ -1,7 +1,5 @@
 //! Reads, writes and calls a member of any object, in the fastest way that gives what Godot's own would.
 
-use std::ptr;
-
 use godot::prelude::*;
 use luny_core::engine::EngineResult;
 use luny_core::{ObjectId, Text, Value};
@@ -35,10 +33,6 @@ fn component(whole: &mut Value, rest: Rest) -> Option<&mut f32> {
         (Value::Color(color), Rest::Channel(channel)) => color.0.get_mut(channel),
         _ => None,
     }
-}
-
-fn address_of<T>(member: Option<&T>) -> usize {
-    member.map_or(0, |member| ptr::from_ref(member).addr())
 }
 
 /// The value of a property, if it can be read directly.
@@ -94,7 +88,7 @@ impl GodotEngine {
         let (site, id) = (Site::of(name), object.id());
         let native = site.property(&self.members.natives, name, object);
         let Some(native) = native.filter(|_| !self.overrides(object, || &self.members.set)) else {
-            return self.write_dynamically(id, object.pointer, name, value, &Effect::Any, 0);
+            return self.write_dynamically(id, object.pointer, name, value, &Effect::Any, false);
         };
         let effect = &native.member.effect;
         // Godot would do nothing either, but a call would count as running the game's code.
@@ -116,7 +110,7 @@ impl GodotEngine {
         // A longer path may lead to another object.
         let effect =
             if site.rest == Rest::Other && !matches!(effect, Effect::Moves) { &Effect::Any } else { effect };
-        self.write_dynamically(id, object.pointer, name, value, effect, address_of(Some(native.member)))
+        self.write_dynamically(id, object.pointer, name, value, effect, true)
     }
 
     /// Returns whether the value plainly fits, and so has been written.
@@ -218,14 +212,7 @@ impl GodotEngine {
                 None => Ok(Value::Bool(false)),
             };
         }
-        self.call_dynamically(
-            id,
-            object.pointer,
-            method,
-            arguments,
-            effect,
-            address_of(native.map(|it| it.member)),
-        )
+        self.call_dynamically(id, method, arguments, effect, native.is_some())
     }
 
     /// A script checks the count and the types of its arguments itself, before it runs.
@@ -235,7 +222,6 @@ impl GodotEngine {
         if self.closed(|| call.make(object.pointer, handles::name(method), arguments)).is_some() {
             return call.result();
         }
-        let Some(object) = raw::object_pointer(id) else { return Ok(Value::Null) };
-        self.call_dynamically(id, object, method, arguments, &Effect::Any, 0)
+        self.call_dynamically(id, method, arguments, &Effect::Any, false)
     }
 }

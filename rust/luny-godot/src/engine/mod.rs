@@ -6,6 +6,7 @@ mod built_ins;
 mod callables;
 mod carriers;
 mod changes;
+mod class_tests;
 mod collections;
 mod copies;
 mod declared;
@@ -47,6 +48,7 @@ mod reflection;
 mod resources;
 mod scenes;
 mod script_calls;
+mod signals;
 pub(crate) mod signatures;
 mod sites;
 mod slots;
@@ -57,6 +59,7 @@ mod switching;
 mod transforms;
 mod tree;
 pub(crate) mod values;
+mod variants;
 mod waiting;
 
 use std::cell::{Cell, RefCell};
@@ -99,6 +102,7 @@ pub(crate) struct GodotEngine {
     listeners: listeners::Listeners,
     members: members::Members,
     reflection: reflection::Reflection,
+    lineages: class_tests::Lineages,
     /// How many calls such as `callv` are passing a call on, each from inside the one before.
     forwardings: Cell<u32>,
     /// `visibility_changed` and `hidden`.
@@ -141,6 +145,7 @@ impl GodotEngine {
             listeners: Default::default(),
             members: Default::default(),
             reflection: Default::default(),
+            lineages: Default::default(),
             forwardings: Cell::new(0),
             visibility_signals: ["visibility_changed".into(), "hidden".into()],
             constants: Default::default(),
@@ -167,6 +172,12 @@ impl GodotEngine {
     #[inline]
     pub(crate) fn touch(&self) {
         self.log.end_revision();
+    }
+
+    /// Drops what is kept for one frame.
+    pub(crate) fn review(&self) {
+        self.review_doomed();
+        self.lineages.forget();
     }
 
     pub(crate) fn tree(&self) -> Gd<SceneTree> {

@@ -16,7 +16,7 @@ pub(super) fn refusal() -> String {
 }
 
 pub(super) fn is_collection(variant: &Variant) -> bool {
-    matches!(variant.get_type(), VariantType::ARRAY | VariantType::DICTIONARY)
+    matches!(raw::variant_type(variant), VariantType::ARRAY | VariantType::DICTIONARY)
 }
 
 /// Whether `variant` has at most `levels` levels of collections.
@@ -26,6 +26,9 @@ pub(super) fn fits(variant: &Variant, levels: usize) -> bool {
 
 /// Checks that `item` has at most `levels` levels of collections, and that `owner` is none of them.
 pub(super) fn check_inside(item: &Variant, owner: &Variant, levels: usize) -> Result<(), String> {
+    if !is_collection(item) {
+        return Ok(());
+    }
     let mut holds_owner = false;
     let depth =
         depth(item, levels, &mut FxHashMap::default(), &mut |inner| holds_owner |= is_same(inner, owner));

@@ -1,6 +1,6 @@
 //! The questions about objects and the tree that scripts ask in every frame, through cached binds.
 //!
-//! None of them runs the game's code, so a node that was alive before one is alive after it.
+//! None but `emit_signal` runs the game's code, so a node that was alive before one is alive after it.
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
@@ -10,11 +10,11 @@ use godot::prelude::*;
 use luny_core::{ObjectId, Text};
 use smallvec::{SmallVec, smallvec};
 
-use super::binds::Method;
-use super::handles;
+use super::binds::{Bind, Method};
 pub(crate) use super::live::LiveNode;
 use super::raw::{self, ObjectPointer};
 use super::records::Records;
+use super::{api, handles};
 
 type NodeResult = Option<ObjectPointer>;
 
@@ -26,7 +26,11 @@ pub(crate) struct Nodes {
     script: Method<(), Variant>,
     /// Making and dropping a variant would be two more calls into Godot.
     null: RefCell<Variant>,
+    /// The same for the lists that are only counted.
+    list: RefCell<VarArray>,
     has_connections: Method<(StringName,), bool>,
+    has_user_signal: Method<(StringName,), bool>,
+    emit_signal: Bind,
     has_method: Method<(StringName,), bool>,
     incoming_connections: Method<(), VarArray>,
     meta_list: Method<(), VarArray>,
@@ -35,6 +39,8 @@ pub(crate) struct Nodes {
     is_in_group: Method<(StringName,), bool>,
     name: Method<(), StringName>,
     parent: Method<(), NodeResult>,
+    viewport: Method<(), NodeResult>,
+    current_scene: Method<(), NodeResult>,
     child_count: Method<(bool,), i64>,
     child: Method<(i64, bool), NodeResult>,
     at_path: Method<(NodePath,), NodeResult>,
@@ -52,7 +58,13 @@ impl Nodes {
             is_queued_for_deletion: Method::of("Object", "is_queued_for_deletion"),
             script: Method::of("Object", "get_script"),
             null: RefCell::default(),
+            list: RefCell::default(),
             has_connections: Method::of("Object", "has_connections"),
+            has_user_signal: Method::of("Object", "has_user_signal"),
+            emit_signal: api::method("Object", "emit_signal")
+                .as_ref()
+                .and_then(Bind::for_variants)
+                .expect("every Godot has it"),
             has_method: Method::of("Object", "has_method"),
             incoming_connections: Method::of("Object", "get_incoming_connections"),
             meta_list: Method::of("Object", "get_meta_list"),
@@ -61,6 +73,8 @@ impl Nodes {
             is_in_group: Method::of("Node", "is_in_group"),
             name: Method::of("Node", "get_name"),
             parent: Method::of("Node", "get_parent"),
+            viewport: Method::of("Node", "get_viewport"),
+            current_scene: Method::of("SceneTree", "get_current_scene"),
             child_count: Method::of("Node", "get_child_count"),
             child: Method::of("Node", "get_child"),
             at_path: Method::of("Node", "get_node_or_null"),
@@ -103,22 +117,45 @@ impl Nodes {
         self.has_method.call(object, (method,)) == Some(true)
     }
 
-    /// Whether a signal calls it. This and the next two spare most nodes of a save gdext's check of a typed array.
-    pub fn is_called(&self, object: ObjectId) -> bool {
-        self.incoming_connections.call(object, ()).is_some_and(|all| !all.is_empty())
+    /// This spares most nodes of a save gdext's check of a typed array. `method` is one of an object's or a node's.
+    fn count(&self, method: &Method<(), VarArray>, node: ObjectId) -> usize {
+        let (Some(node), mut list) = (self.get(node), self.list.borrow_mut()) else { return 0 };
+        unsafe { method.call_into(node.0, (), &mut list) };
+        let count = list.len();
+        if count > 0 {
+            // A list of connections would keep alive what their lambdas hold.
+            *list = VarArray::new();
+        }
+        count
     }
 
-    pub fn has_metadata(&self, object: ObjectId) -> bool {
-        self.meta_list.call(object, ()).is_some_and(|all| !all.is_empty())
+    /// Whether a signal calls it.
+    pub fn is_called(&self, node: ObjectId) -> bool {
+        self.count(&self.incoming_connections, node) > 0
     }
 
-    pub fn has_groups(&self, node: ObjectId) -> bool {
-        self.groups.call(node, ()).is_some_and(|all| !all.is_empty())
+    pub fn has_metadata(&self, node: ObjectId) -> bool {
+        self.count(&self.meta_list, node) > 0
+    }
+
+    /// Whether it is in these groups and no other.
+    pub fn has_only_groups(&self, node: ObjectId, groups: &[StringName]) -> bool {
+        let is_in = |group| self.is_in_group.call(node, (group,)) == Some(true);
+        self.count(&self.groups, node) == groups.len() && groups.iter().all(is_in)
     }
 
     /// Whether `object` is alive and something listens to its `signal`.
     pub fn has_connections(&self, object: ObjectId, signal: &StringName) -> bool {
         self.has_connections.call(object, (signal,)) == Some(true)
+    }
+
+    pub fn has_user_signal(&self, object: ObjectId, signal: &StringName) -> bool {
+        self.has_user_signal.call(object, (signal,)) == Some(true)
+    }
+
+    /// Of a live object. The first argument is the signal's name.
+    pub fn emit_signal(&self, object: ObjectPointer, arguments: &[Variant]) -> Variant {
+        unsafe { self.emit_signal.call_with_variants(object, arguments) }
     }
 
     #[inline]
@@ -134,6 +171,14 @@ impl Nodes {
     #[inline]
     pub fn parent(&self, node: LiveNode) -> Option<LiveNode> {
         unsafe { self.parent.call_on(node.0, ()) }.map(LiveNode)
+    }
+
+    pub fn viewport(&self, node: LiveNode) -> Option<LiveNode> {
+        unsafe { self.viewport.call_on(node.0, ()) }.map(LiveNode)
+    }
+
+    pub fn current_scene(&self) -> Option<LiveNode> {
+        unsafe { self.current_scene.call_on(self.tree, ()) }.map(LiveNode)
     }
 
     #[inline]

@@ -3,25 +3,12 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use luny_core::engine::{ChangeLog, Connection, EngineError, EngineResult, Objects, Presence};
+use luny_core::engine::{ChangeLog, Connection, EngineResult, Objects, Presence};
 use luny_core::{ObjectId, Text, Value};
 
 use super::records::Traits;
-use super::reflection::Member;
 use super::sites::Site;
-use super::values::checked_variant;
 use super::{GodotEngine, handles};
-
-impl GodotEngine {
-    fn signal_owner(&self, object: ObjectId, signal: &Text) -> EngineResult<Option<Gd<Object>>> {
-        match handles::get::<Object>(object) {
-            Some(owner) if !owner.has_signal(handles::name(signal)) => {
-                Err(self.reflection.missing(&owner, Member::Signal, signal))
-            }
-            owner => Ok(owner),
-        }
-    }
-}
 
 impl Objects for GodotEngine {
     fn presence(&self, id: ObjectId) -> Presence {
@@ -61,8 +48,8 @@ impl Objects for GodotEngine {
 
     fn call(&self, id: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value> {
         let site = Site::of(method);
-        if site.is_hazardous
-            && let Some(outcome) = self.guard_call(id, method, arguments)
+        if let Some(hazard) = site.hazard
+            && let Some(outcome) = self.guard_call(id, hazard, method, arguments)
         {
             return outcome;
         }
@@ -74,15 +61,8 @@ impl Objects for GodotEngine {
         self.records.find(id).is_some_and(|object| self.has_named(object, name))
     }
 
-    fn emit_signal(&self, object: ObjectId, signal: &Text, arguments: &[Value]) -> EngineResult {
-        let is_heard = |_: &Gd<Object>| self.nodes.has_connections(object, handles::name(signal));
-        if let Some(mut owner) = self.signal_owner(object, signal)?.filter(is_heard) {
-            let arguments: Result<Vec<Variant>, _> = arguments.iter().map(checked_variant).collect();
-            let arguments = arguments
-                .map_err(|reason| EngineError::new(format!("an argument of \"{signal}\" {reason}")))?;
-            self.closed(|| owner.emit_signal(handles::name(signal), &arguments));
-        }
-        Ok(())
+    fn emit_signal(&self, id: ObjectId, signal: &Text, arguments: &[Value]) -> EngineResult {
+        self.records.find(id).map_or(Ok(()), |object| self.emit_named(object, signal, arguments))
     }
 
     fn define_signal(&self, object: ObjectId, signal: &Text) {

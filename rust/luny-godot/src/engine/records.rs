@@ -18,7 +18,7 @@ const PAGES: usize = 1 << 12;
 const PAGE: usize = 1 << 8;
 
 /// Stands for one class, in any game of this process: a name in a script can outlive its game. Zero is none.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ClassKey(u32);
 
 impl ClassKey {

@@ -12,7 +12,7 @@ use luny_core::Value;
 use luny_core::engine::EngineResult;
 
 use super::raw::{self, ObjectPointer};
-use super::values;
+use super::{values, variants};
 
 const MOST_ARGUMENTS: usize = 8;
 
@@ -76,18 +76,11 @@ impl ScriptCall {
         assert!(self.has_result, "a call was made");
         // SAFETY: so the result is initialized.
         let result = unsafe { self.variants[MOST_ARGUMENTS].assume_init_ref() };
-        let kind = raw::variant_type(result);
-        if kind != VariantType::NIL && kind != VariantType::FLOAT {
+        let Some(value) = variants::unowned(result, raw::variant_type(result)) else {
             return Ok(values::from_variant(result));
-        }
+        };
         self.has_result = false;
-        if kind == VariantType::NIL {
-            return Ok(Value::Null);
-        }
-        let mut number = 0.0_f64;
-        // SAFETY: the variant is a float, which Godot only reads.
-        unsafe { builtin_fn!(float_from_variant)((&raw mut number).cast(), result.var_sys().cast_mut()) };
-        Ok(Value::Number(number))
+        Ok(value)
     }
 }
 

@@ -70,18 +70,19 @@ impl Signature {
             )));
         }
         let anything = Declared::of_kind(VariantType::NIL);
-        let convert = |(index, argument): (usize, &Value)| {
+        let mut all = Arguments::new();
+        for (index, argument) in arguments.iter().enumerate() {
             let declared = self.parameters.get(index).unwrap_or(&anything);
             let converted = if self.takes_any_float {
                 declared.convert_any(argument)
             } else {
                 declared.convert(argument)
             };
-            converted.map_err(|reason| {
-                EngineError::new(format!("argument {} of \"{method}\" {reason}", index + 1))
-            })
-        };
-        arguments.iter().enumerate().map(convert).collect()
+            let refuse =
+                |reason| EngineError::new(format!("argument {} of \"{method}\" {reason}", index + 1));
+            all.push(converted.map_err(refuse)?);
+        }
+        Ok(all)
     }
 }
 
@@ -117,7 +118,7 @@ pub(super) fn declared(entry: &VarDictionary) -> Declared {
         _ => None,
     };
     let classes = engine_classes(&field::<String>(entry, "class_name")).unwrap_or_default();
-    Declared { kind, classes, items: items.unwrap_or_default() }
+    Declared::new(kind, classes, items.unwrap_or_default())
 }
 
 /// The classes in a list such as `Texture2D,-AtlasTexture`. `None` if one is a script's, which Godot checks.
@@ -133,7 +134,7 @@ fn item_type(hint: &str) -> Option<Declared> {
     match number.or_else(|| type_named(name)) {
         None if name == "Variant" => Some(Declared::of_kind(VariantType::NIL)),
         None | Some(VariantType::OBJECT) => match engine_classes(name) {
-            Some(classes) => Some(Declared { classes, ..Declared::of_kind(VariantType::OBJECT) }),
+            Some(classes) => Some(Declared::new(VariantType::OBJECT, classes, Vec::new())),
             // Godot writes an enum as its script's and its own name.
             None if name.contains('.') => Some(Declared::of_kind(VariantType::INT)),
             None => project::script_class(name).map(|_| Declared::of_class(name)),

@@ -15,8 +15,10 @@ use rustc_hash::FxHashMap;
 
 use super::api::{self, Member, MethodInfo, PropertyInfo};
 use super::binds::Class;
+use super::class_tests::ClassTest;
 use super::direct::{Call, Direct, Rooms};
 use super::effects::Effect;
+use super::hazards::Hazard;
 use super::raw::ObjectPointer;
 use super::records::{ClassKey, Known};
 use super::reflection::Description;
@@ -189,8 +191,8 @@ pub(super) enum Rest {
     Other,
 }
 
-/// A script, and the address of the member of the class table: what a declaration depends on.
-pub(super) type Declarer = (Option<ObjectId>, usize);
+/// An object's script and class, which declare its members.
+pub(super) type Declarer = (Option<ObjectId>, ClassKey);
 
 pub(super) struct Site {
     methods: Namesakes<NativeMethod>,
@@ -200,8 +202,11 @@ pub(super) struct Site {
     /// Whether a node of the latest classes that has no script has any member of this name.
     node_has_member: [Cell<(ClassKey, bool)>; CLASSES],
     pub rest: Rest,
-    /// Whether a method of this name can crash the game.
-    pub is_hazardous: bool,
+    /// How a method of this name can crash the game.
+    pub hazard: Option<(Class, Hazard)>,
+    /// The latest that was found to have a signal of this name.
+    pub declarer_of_signal: Cell<Option<Declarer>>,
+    pub class_test: OnceCell<ClassTest>,
     /// What described the member in the latest dynamic call.
     pub description: RefCell<Option<(Declarer, Rc<Description>)>>,
 }
@@ -224,7 +229,9 @@ impl Site {
             class_has_method: Default::default(),
             node_has_member: Default::default(),
             rest,
-            is_hazardous: hazards::is_hazardous(name),
+            hazard: hazards::hazard(name).map(|(class, hazard)| (Class::of(class), hazard)),
+            declarer_of_signal: Cell::new(None),
+            class_test: OnceCell::new(),
             description: RefCell::default(),
         }
     }

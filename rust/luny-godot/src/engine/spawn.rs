@@ -10,11 +10,12 @@ use luny_core::engine::{
 };
 use luny_core::{ObjectId, Point};
 
-use super::GodotEngine;
 use super::files::unusable;
 use super::handles::{self, id_of};
+use super::live::LiveNode;
 use super::poses::Pose;
 use super::waiting::Waiting;
+use super::{GodotEngine, raw};
 
 const DEEPEST_NESTING: u32 = 64;
 
@@ -83,9 +84,10 @@ impl Drop for Newcomer {
 
 impl GodotEngine {
     /// Where the spawns of `host`, which is in the tree, go by default.
-    pub(super) fn spawn_parent_for(&self, host: &Gd<Node>) -> Gd<Node> {
-        let viewport = host.get_viewport().map(Gd::upcast::<Node>);
-        viewport.filter(|viewport| *viewport != self.root).unwrap_or_else(|| self.scene())
+    pub(super) fn spawn_parent_for(&self, host: LiveNode) -> ObjectId {
+        let root = id_of(&self.root);
+        let viewport = self.nodes.viewport(host).filter(|viewport| viewport.id() != root);
+        viewport.or_else(|| self.nodes.current_scene()).map_or(root, LiveNode::id)
     }
 
     fn spawn_parent(&self, request: &Spawn<'_>) -> EngineResult<Option<Gd<Node>>> {
@@ -97,10 +99,10 @@ impl GodotEngine {
                 .map(|parent| parent.try_cast().map_err(refuse))
                 .transpose();
         }
-        let host = request.spawner.and_then(|spawner| handles::get::<Node>(self.hosts.host(spawner)?));
+        let host = request.spawner.and_then(|spawner| self.nodes.get(self.hosts.host(spawner)?));
         let parent = match (request.spawner.and_then(|spawner| self.hosts.kept(spawner)), host) {
             (Some(kept), _) => handles::get(kept.spawn_parent),
-            (None, Some(host)) => Some(self.spawn_parent_for(&host)),
+            (None, Some(host)) => raw::node(self.spawn_parent_for(host)),
             (None, None) => Some(self.scene()),
         };
         Ok(parent.filter(|parent| parent.is_inside_tree()))
@@ -160,7 +162,8 @@ impl GodotEngine {
             if engine.spawning.is_quitting() || engine.spawning.is_dropping() && host.is_none() {
                 return;
             }
-            let parent = host.filter(|_| !has_own_parent).map(|host| engine.spawn_parent_for(&host));
+            let parent = host.filter(|_| !has_own_parent).and_then(|host| engine.nodes.get(id_of(&host)));
+            let parent = parent.and_then(|host| raw::node(engine.spawn_parent_for(host)));
             let Some((node, parent)) = handles::get(id).zip(parent.or_else(|| handles::get(parent_id)))
             else {
                 return;

@@ -69,7 +69,7 @@ impl GodotEngine {
     }
 
     /// Forgets the doomed nodes that have been freed, or moved out of harm's way.
-    pub(crate) fn review_doomed(&self) {
+    pub(super) fn review_doomed(&self) {
         self.doomed.borrow_mut().retain(|id| node(*id).is_some_and(will_be_freed));
     }
 }

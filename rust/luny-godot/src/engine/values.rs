@@ -10,10 +10,10 @@ use luny_core::{Foreign, Function, Value};
 use rustc_hash::FxHashMap;
 
 use super::copies::Copier;
-use super::handles::{self, vec2, vec3, vector2, vector3};
+use super::handles::{self, vector2, vector3};
 use super::plain::Plain;
 pub(crate) use super::raw::type_name;
-use super::{callables, raw};
+use super::{callables, raw, variants};
 
 /// A number holds every integer up to this exactly. Larger ones, such as ids, pass through unchanged.
 const LARGEST_EXACT: u64 = 1 << 53;
@@ -32,7 +32,7 @@ pub(super) struct EngineValue {
 impl EngineValue {
     /// `variant` as it is, also if Luny has a type that is near to it.
     pub fn wrap(variant: Variant) -> Value {
-        let kind = variant.get_type();
+        let kind = raw::variant_type(&variant);
         let plain = Plain::of(&variant, kind);
         Value::Foreign(Rc::new(Self { kind, plain, variant: variant.into(), level: Cell::new(0) }))
     }
@@ -66,29 +66,12 @@ impl EngineValue {
 
 /// `variant` as a script sees it. A reference-counted object stays alive for as long as the value.
 pub(crate) fn from_variant(variant: &Variant) -> Value {
-    let foreign = || EngineValue::wrap(variant.clone());
-    match variant.get_type() {
-        VariantType::NIL => Value::Null,
-        VariantType::BOOL => Value::Bool(variant.to()),
-        VariantType::INT => from_integer(variant.to()),
-        VariantType::FLOAT => Value::Number(variant.to()),
+    let (kind, foreign) = (raw::variant_type(variant), || EngineValue::wrap(variant.clone()));
+    variants::unowned(variant, kind).unwrap_or_else(|| match kind {
         VariantType::STRING | VariantType::STRING_NAME => from_string(&variant.stringify()),
-        VariantType::VECTOR2 => vec2(variant.to()).into(),
-        VariantType::VECTOR2I => vec2(variant.to::<Vector2i>().to_vector2()).into(),
-        VariantType::VECTOR3 => vec3(variant.to()).into(),
-        VariantType::VECTOR3I => vec3(variant.to::<Vector3i>().to_vector3()).into(),
-        VariantType::COLOR => {
-            let Color { r, g, b, a } = variant.to();
-            luny_core::Color([r, g, b, a]).into()
-        }
-        VariantType::OBJECT => match variant.object_id_unchecked() {
-            None => Value::Null,
-            Some(id) if id.is_ref_counted() => foreign(),
-            Some(id) => handles::from_instance_id(id).into(),
-        },
         VariantType::CALLABLE => callables::function_of(&variant.to()).map_or_else(foreign, Value::from),
         _ => foreign(),
-    }
+    })
 }
 
 pub(super) fn from_string(string: &GString) -> Value {

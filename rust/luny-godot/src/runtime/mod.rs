@@ -200,7 +200,7 @@ impl Runtime {
             script::apply_edits(&self.runner);
             self.engine.flush_changes();
             self.notice_scene();
-            self.engine.review_doomed();
+            self.engine.review();
             work();
         });
     }

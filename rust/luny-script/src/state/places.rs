@@ -105,6 +105,11 @@ impl Slot {
 pub struct Local(pub(crate) Register);
 
 impl Local {
+    /// Whether it lasts across waits, and so is saved.
+    pub fn is_lasting(self) -> bool {
+        self.0.space == luny_ir::Space::Instance
+    }
+
     /// Reads it.
     #[inline]
     pub fn get(self, run: &Run) -> Value {

@@ -55,7 +55,10 @@ impl Method {
                 },
             };
         };
-        let is_plain = kind.ord() < VariantType::OBJECT.ord() && !limits::apply_to(name) && name != "format";
+        let is_plain = match kind.ord() < VariantType::OBJECT.ord() {
+            true => !limits::apply_to(name) && name != "format",
+            false => matches!(name, "size" | "is_empty" | "keys" | "values"),
+        };
         Self {
             kind: type_named(info.class).filter(|_| !info.class.starts_with("String")).unwrap_or(kind),
             signature: Signature::of_built_in(&info),
@@ -102,6 +105,9 @@ pub(super) fn static_method(kind: VariantType, name: &str) -> EngineResult<Engin
     }
     let (name, title) = (StringName::from(name), format!("{}.{name}", type_name(kind)));
     Ok(Rc::new(move |given| {
+        if let Some(result) = method.pointer.as_ref().and_then(|pointer| pointer.call(&Value::Null, given)) {
+            return Ok(result);
+        }
         let arguments = method.signature.convert(&title, given)?;
         let result = raw::call_static(method.kind, &name, &arguments);
         result.map(|result| from_variant(&result)).map_err(|fault| fault.explain("Godot", &title, &arguments))
@@ -120,6 +126,7 @@ pub(in crate::engine) fn call(value: &Value, name: &Text, given: &[Value]) -> En
     let method = Method::of(kind, name);
     match method.pointer.as_ref().and_then(|pointer| pointer.call(value, given)) {
         Some(result) => Ok(result),
+        None if kind == VariantType::SIGNAL && **name == *"emit" => emit(&variant_of(value).to(), given),
         None => call_checked(method, value, name, given),
     }
 }
@@ -139,6 +146,13 @@ pub(super) fn call_on_small(value: &Value, name: &Text, given: &[Value]) -> Opti
 #[inline]
 pub(super) fn plain_member(value: &Value, name: &Text) -> Option<Value> {
     Method::of(EngineValue::in_value(value)?.plain.as_ref()?.kind(), name).getter.as_ref()?.call(value, &[])
+}
+
+fn emit(signal: &Signal, arguments: &[Value]) -> EngineResult<Value> {
+    if let Some((engine, owner)) = GodotEngine::current().zip(signal.object_id()) {
+        engine.emit_unchecked(handles::from_instance_id(owner), &signal.name(), arguments)?;
+    }
+    Ok(Value::Null)
 }
 
 fn call_checked(method: &Method, value: &Value, name: &Text, given: &[Value]) -> EngineResult<Value> {

@@ -25,7 +25,7 @@ pub(super) use methods::{Methods, call as call_method};
 pub(super) use parts::get as part;
 
 use super::values::type_named;
-use super::{GodotEngine, handles, project};
+use super::{GodotEngine, project};
 
 #[derive(Default)]
 pub(crate) struct BuiltInState {
@@ -64,6 +64,10 @@ impl BuiltIns for GodotEngine {
         }
     }
 
+    fn preloaded(&self, path: &Text) -> EngineResult<Value> {
+        self.preload(path)
+    }
+
     fn call_on_value(&self, value: &Value, method: &Text, arguments: &[Value]) -> EngineResult<Value> {
         methods::call(value, method, arguments)
     }
@@ -86,7 +90,7 @@ impl BuiltIns for GodotEngine {
 
     fn is_of_type(&self, value: &Value, type_name: &Text) -> bool {
         match (value.as_object(), value) {
-            (Some(id), _) => handles::get(id).is_some_and(|object| project::is_of_class(&object, type_name)),
+            (Some(id), _) => self.is_of_class(id, type_name),
             (None, Value::Foreign(value)) => value.type_name() == type_name.as_str(),
             _ => false,
         }

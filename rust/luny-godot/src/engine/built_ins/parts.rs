@@ -6,22 +6,18 @@ use luny_core::engine::{EngineError, EngineResult};
 
 use super::methods::{missing, plain_member, variant_of};
 use super::refuse;
-use crate::engine::collections::{self, integer_form};
+use crate::engine::collections::{self, can_be_key, integer_form};
 use crate::engine::declared::Declared;
-use crate::engine::values::{EngineValue, checked_variant, from_variant, type_name};
-use crate::engine::{handles, nesting, raw};
+use crate::engine::values::{EngineValue, checked_variant, from_variant, type_name, whole};
+use crate::engine::{handles, nesting, raw, variants};
 
 fn key_variant(owner: &Variant, key: &Value) -> EngineResult<Variant> {
     let given = || checked_variant(key).map_err(|reason| EngineError::new(format!("the key {reason}")));
     Ok(match (owner.get_type(), key) {
-        (VariantType::DICTIONARY, _) => collections::key_in(&owner.to(), given()?),
+        (VariantType::DICTIONARY, _) => collections::key_in(owner, given()?),
         (_, Value::Text(name)) => handles::name(name).to_variant(),
         _ => integer_form(&given()?).map_or_else(given, Ok)?,
     })
-}
-
-fn can_be_key(owner: &Variant, key: &Variant) -> bool {
-    collections::can_be_key(&owner.to(), key)
 }
 
 fn lacking(owner: &Variant, key: &Value) -> EngineError {
@@ -43,6 +39,10 @@ pub(in crate::engine) fn get(value: &Value, key: &Value, is_named: bool) -> Engi
         return Ok(member);
     }
     let owner = variant_of(value);
+    if let Some(index) = key.as_number().and_then(whole).filter(|_| collections::is_array(&owner)) {
+        let item = variants::item(&owner, index).ok_or_else(|| lacking(&owner, key))?;
+        return Ok(EngineValue::inside(value, item));
+    }
     let (kind, asked) = (owner.get_type(), key_variant(&owner, key)?);
     let is_dictionary = kind == VariantType::DICTIONARY;
     match (!is_dictionary || can_be_key(&owner, &asked)).then(|| raw::get(&owner, &asked)).flatten() {
@@ -62,7 +62,7 @@ pub(in crate::engine) fn get(value: &Value, key: &Value, is_named: bool) -> Engi
 
 pub(super) fn set(value: &Value, key: &Value, part: &Value) -> EngineResult<Option<Value>> {
     let mut owner = variant_of(value).into_owned();
-    let (kind, asked) = (owner.get_type(), key_variant(&owner, key)?);
+    let (kind, mut asked) = (owner.get_type(), key_variant(&owner, key)?);
     let wrong = |reason: String| EngineError::new(format!("the {}'s [{key:?}] {reason}", type_name(kind)));
     if collections::is_read_only(&owner) {
         return refuse(format!("the {} is read-only", type_name(kind)));
@@ -71,7 +71,7 @@ pub(super) fn set(value: &Value, key: &Value, part: &Value) -> EngineResult<Opti
         VariantType::DICTIONARY if !can_be_key(&owner, &asked) => {
             return refuse(format!("the Dictionary cannot have {} as a key", key.type_name()));
         }
-        VariantType::DICTIONARY => raw::get(&owner, &asked).unwrap_or_default(),
+        VariantType::DICTIONARY => Variant::nil(),
         _ => raw::get(&owner, &asked).ok_or_else(|| lacking(&owner, key))?,
     };
     let is_shared = nesting::is_collection(&owner);
@@ -79,8 +79,11 @@ pub(super) fn set(value: &Value, key: &Value, part: &Value) -> EngineResult<Opti
         if is_shared { collections::item_type(&owner) } else { Declared::of_kind(current.get_type()) };
     let mut written = declared.convert_any(part).map_err(wrong)?;
     if is_shared {
-        // An entry that holds an integer is meant to go on holding one.
-        written = integer_form(&written).filter(|it| it.get_type() == current.get_type()).unwrap_or(written);
+        // What holds an integer is meant to go on holding one.
+        match kind {
+            VariantType::DICTIONARY => (asked, written) = collections::entry_in(&owner, asked, written),
+            _ => collections::store_like(&mut written, &[Some(current)]),
+        }
         EngineValue::admit(value, &[key.clone(), part.clone()], &[asked.clone(), written.clone()])
             .map_err(wrong)?;
     }

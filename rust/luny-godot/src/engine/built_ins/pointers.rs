@@ -25,8 +25,9 @@ enum Target {
         unsafe extern "C" fn(sys::GDExtensionUninitializedTypePtr, *const sys::GDExtensionConstTypePtr),
     ),
     Getter(Passing, unsafe extern "C" fn(sys::GDExtensionConstTypePtr, sys::GDExtensionTypePtr)),
+    /// A static one has no receiver.
     Method(
-        Passing,
+        Option<Passing>,
         unsafe extern "C" fn(
             sys::GDExtensionTypePtr,
             *const sys::GDExtensionConstTypePtr,
@@ -36,7 +37,7 @@ enum Target {
     ),
 }
 
-/// A global function; or a constructor, a member or a const method of a built-in type.
+/// A global function; or a constructor, a member, or a const or static method of a built-in type.
 pub(super) struct Pointer {
     target: Target,
     parameters: Vec<Passing>,
@@ -47,7 +48,7 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    /// `None` if it takes or gives an object, changes its receiver or has none, or is missing in this build of Godot.
+    /// `None` if it takes or gives an object, changes its receiver, or is missing in this build of Godot.
     pub fn of(info: &MethodInfo) -> Option<Self> {
         let parameters = info.parameters.iter().map(|parameter| Passing::of(parameter.type_name));
         let (parameters, result) = (parameters.collect::<Option<Vec<_>>>()?, Passing::of(info.result)?);
@@ -58,10 +59,11 @@ impl Pointer {
             "" => Target::Function(unsafe {
                 interface_fn!(variant_get_ptr_utility_function)(name.string_sys(), info.hash)
             }?),
-            _ if !info.is_const || info.is_static || info.is_vararg => return None,
+            _ if !(info.is_const || info.is_static) || info.is_vararg => return None,
             owner => {
                 let (receiver, find) = (Passing::of(owner)?, interface_fn!(variant_get_ptr_builtin_method));
-                Target::Method(receiver, unsafe { find(receiver.kind.sys(), name.string_sys(), info.hash) }?)
+                let method = unsafe { find(receiver.kind.sys(), name.string_sys(), info.hash) }?;
+                Target::Method((!info.is_static).then_some(receiver), method)
             }
         };
         let defaults = info.parameters.iter().filter_map(|parameter| parameter.default);
@@ -110,8 +112,8 @@ impl Pointer {
             addresses[index] = passing.address_of(value, spare)?;
         }
         let receiver = match self.target {
-            Target::Function(_) | Target::Constructor(_) => ptr::null(),
-            Target::Method(passing, _) | Target::Getter(passing, _) => {
+            Target::Function(_) | Target::Constructor(_) | Target::Method(None, _) => ptr::null(),
+            Target::Method(Some(passing), _) | Target::Getter(passing, _) => {
                 passing.address_of(receiver, own_spare)?
             }
         };

@@ -79,6 +79,6 @@ impl Getter {
 
     pub fn get(&self, object: ObjectPointer) -> Variant {
         // SAFETY: the caller has checked the object, and these are all the arguments.
-        unsafe { self.bind.call_with_variant(object, self.index.map(|index| index.to_variant()).as_ref()) }
+        unsafe { self.bind.call_with_variants(object, self.index.map(|index| index.to_variant()).as_slice()) }
     }
 }

@@ -8,12 +8,7 @@ use crate::engine::{GodotEngine, handles};
 
 /// Whether it is in just the groups that its scene gives it. This makes no strings, and misses a node in one of Godot's own.
 pub(super) fn has_groups_of(engine: &GodotEngine, subject: &Subject, part: Option<&Part>) -> bool {
-    let given = part.map_or(&[][..], |part| &part.group_names);
-    if given.is_empty() {
-        return !engine.nodes.has_groups(subject.id);
-    }
-    let own = subject.node.get_groups();
-    own.len() == given.len() && own.iter_shared().all(|name| given.contains(&name))
+    engine.nodes.has_only_groups(subject.id, part.map_or(&[], |part| &part.group_names))
 }
 
 pub(super) fn groups(node: &Gd<Node>) -> Vec<String> {

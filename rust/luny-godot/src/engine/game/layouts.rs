@@ -15,6 +15,7 @@ use super::progress::Kind;
 use super::templates::Scripts;
 use crate::engine::handles::{self, id_of};
 use crate::engine::held::{Held, SETTINGS};
+use crate::engine::records::ClassKey;
 use crate::engine::signatures::field;
 use crate::engine::{GodotEngine, raw};
 
@@ -97,9 +98,9 @@ struct NativeClass {
     material: Option<usize>,
 }
 
-/// Godot's classes, by name.
+/// Godot's classes.
 #[derive(Default)]
-pub(super) struct Classes(RefCell<FxHashMap<GString, Rc<NativeClass>>>);
+pub(super) struct Classes(RefCell<FxHashMap<ClassKey, Rc<NativeClass>>>);
 
 impl NativeClass {
     fn of(node: &Gd<Node>) -> Self {
@@ -228,11 +229,11 @@ pub(super) struct Subject {
 impl Subject {
     pub fn of(engine: &GodotEngine, id: ObjectId) -> Option<Self> {
         let (node, classes) = (raw::node(id)?, &engine.games.classes.0);
-        let name = node.get_class();
-        let known = classes.borrow().get(&name).cloned();
+        let key = engine.records.find(id)?.class();
+        let known = classes.borrow().get(&key).cloned();
         let class = known.unwrap_or_else(|| {
             let class = Rc::new(NativeClass::of(&node));
-            classes.borrow_mut().insert(name, class.clone());
+            classes.borrow_mut().insert(key, class.clone());
             class
         });
         let script = engine.nodes.script(raw::object_pointer(id)?);

@@ -33,11 +33,8 @@ pub fn decode_number(json: &Json) -> Decoded<f64> {
 }
 
 pub fn encode_components(parts: &[f32]) -> Json {
-    // The fewest digits that give the same 32-bit float. A small whole number has those already.
-    let shortest = |part: f32| match f32::from(part as i16) == part {
-        true => part.into(),
-        false => part.to_string().parse().unwrap_or_default(),
-    };
+    // The fewest digits that give the same 32-bit float.
+    let shortest = |part: f32| zmij::Buffer::new().format(part).parse().unwrap_or_default();
     parts.iter().map(|part| encode_number(shortest(*part))).collect()
 }
 

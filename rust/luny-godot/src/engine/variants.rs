@@ -1,0 +1,157 @@
+//! Reads variants where they lie. gdext asks for a variant's type at each step, and copies a collection's handle to
+//! answer any question about it.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::ptr;
+use std::sync::LazyLock;
+
+use glam::{IVec2, IVec3, Vec2, Vec3};
+use godot::prelude::*;
+use godot::sys::{self, builtin_fn, interface_fn};
+use luny_core::{Color, Value};
+
+use super::raw::{self, ObjectPointer};
+use super::values::{EngineValue, from_integer, from_variant};
+use super::{api, handles};
+
+/// The value of a variant of this `kind`, unless it owns something.
+#[inline(always)]
+pub(super) fn unowned(variant: &Variant, kind: VariantType) -> Option<Value> {
+    macro_rules! read {
+        ($convert:ident: $type:ty) => {{
+            let mut value = MaybeUninit::<$type>::uninit();
+            // SAFETY: Godot writes a value of that type, and only reads the variant.
+            unsafe {
+                builtin_fn!($convert)(value.as_mut_ptr().cast(), variant.var_sys().cast_mut());
+                value.assume_init()
+            }
+        }};
+    }
+    Some(match kind {
+        VariantType::NIL => Value::Null,
+        VariantType::BOOL => Value::Bool(read!(bool_from_variant: u8) != 0),
+        VariantType::INT => from_integer(read!(int_from_variant: i64)),
+        VariantType::FLOAT => Value::Number(read!(float_from_variant: f64)),
+        VariantType::VECTOR2 => read!(vector2_from_variant: Vec2).into(),
+        VariantType::VECTOR2I => read!(vector2i_from_variant: IVec2).as_vec2().into(),
+        VariantType::VECTOR3 => read!(vector3_from_variant: Vec3).into(),
+        VariantType::VECTOR3I => read!(vector3i_from_variant: IVec3).as_vec3().into(),
+        VariantType::COLOR => Color(read!(color_from_variant: [f32; 4])).into(),
+        VariantType::OBJECT => match variant.object_id_unchecked() {
+            None => Value::Null,
+            Some(id) if id.is_ref_counted() => return None,
+            Some(id) => handles::from_instance_id(id).into(),
+        },
+        _ => return None,
+    })
+}
+
+/// What `fetch` finds, if it says that it has found something.
+///
+/// # Safety
+/// `fetch` initializes the variant in any case.
+#[inline(always)]
+unsafe fn fetched(fetch: impl FnOnce(sys::GDExtensionUninitializedVariantPtr, &mut u8)) -> Option<Value> {
+    #[inline(never)]
+    fn owned(variant: Variant, kind: VariantType) -> Value {
+        match kind {
+            VariantType::ARRAY | VariantType::DICTIONARY => EngineValue::wrap(variant),
+            _ => from_variant(&variant),
+        }
+    }
+    let (mut room, mut is_found) = (MaybeUninit::<Variant>::uninit(), 0);
+    fetch(room.as_mut_ptr().cast(), &mut is_found);
+    // SAFETY, twice: it is initialized. One that owns nothing need not be dropped.
+    let kind = raw::variant_type(unsafe { room.assume_init_ref() });
+    let value =
+        unsafe { unowned(room.assume_init_ref(), kind).unwrap_or_else(|| owned(room.assume_init(), kind)) };
+    (is_found != 0).then_some(value)
+}
+
+/// The property of a live object, if it has that. This can run the game's code.
+#[inline(always)]
+pub(super) fn property(object: ObjectPointer, name: &StringName) -> Option<Value> {
+    let owner = raw::object_variant(object);
+    // SAFETY: every pointer outlives the call.
+    unsafe {
+        fetched(|to, is_found| {
+            interface_fn!(variant_get_named)(owner.var_sys(), name.string_sys(), to, is_found)
+        })
+    }
+}
+
+/// The item of an array, packed or not. A negative index counts from the end.
+#[inline(always)]
+pub(super) fn item(array: &Variant, index: i64) -> Option<Value> {
+    let mut is_outside = 0;
+    // SAFETY: every pointer outlives the call.
+    let item = unsafe {
+        fetched(|to, is_found| {
+            interface_fn!(variant_get_indexed)(array.var_sys(), index, to, is_found, &mut is_outside)
+        })
+    };
+    item.filter(|_| is_outside == 0)
+}
+
+/// Whether a dictionary has `key`, which must be of the type of its keys.
+pub(super) fn has_key(dictionary: &Variant, key: &Variant) -> bool {
+    // SAFETY: every pointer outlives the call.
+    unsafe { interface_fn!(variant_has_key)(dictionary.var_sys(), key.var_sys(), &mut 0) != 0 }
+}
+
+/// A const method of arrays and one of dictionaries, which take nothing and give a number or a bool.
+pub(super) struct Question(
+    [(sys::GDExtensionVariantGetInternalPtrFunc, sys::GDExtensionPtrBuiltInMethod); 2],
+);
+
+pub(super) static SIZE: LazyLock<Question> = LazyLock::new(|| Question::new(["size"; 2]));
+pub(super) static IS_READ_ONLY: LazyLock<Question> = LazyLock::new(|| Question::new(["is_read_only"; 2]));
+/// Of an array's items, or of a dictionary's keys.
+pub(super) static KEY_TYPE: LazyLock<Question> =
+    LazyLock::new(|| Question::new(["get_typed_builtin", "get_typed_key_builtin"]));
+pub(super) static VALUE_TYPE: LazyLock<Question> =
+    LazyLock::new(|| Question::new(["get_typed_builtin", "get_typed_value_builtin"]));
+
+impl Question {
+    fn new([of_arrays, of_dictionaries]: [&str; 2]) -> Self {
+        let bind = |kind: VariantType, method| {
+            let info =
+                api::built_ins(&raw::type_name(kind), method).next().expect("the table has the method");
+            let name = StringName::from(method);
+            // SAFETY: the name outlives the call.
+            unsafe {
+                let method =
+                    interface_fn!(variant_get_ptr_builtin_method)(kind.sys(), name.string_sys(), info.hash);
+                (interface_fn!(variant_get_ptr_internal_getter)(kind.sys()), method)
+            }
+        };
+        Self([bind(VariantType::ARRAY, of_arrays), bind(VariantType::DICTIONARY, of_dictionaries)])
+    }
+
+    /// `None` for what is neither an array nor a dictionary. False is zero.
+    #[inline]
+    pub fn ask(&self, collection: &Variant) -> Option<i64> {
+        let (contents, method) = match raw::variant_type(collection) {
+            VariantType::ARRAY => self.0[0],
+            VariantType::DICTIONARY => self.0[1],
+            _ => return None,
+        };
+        let mut answer = 0_i64;
+        // SAFETY: the variant has the getter's type, and the method writes at most eight bytes.
+        unsafe {
+            method?(
+                contents?(collection.var_sys().cast_mut()).cast(),
+                ptr::null(),
+                (&raw mut answer).cast(),
+                0,
+            )
+        };
+        Some(answer)
+    }
+
+    /// The answer as a type, which is `NIL` for any.
+    pub fn kind(&self, collection: &Variant) -> VariantType {
+        VariantType::from_ord(self.ask(collection).unwrap_or_default() as i32)
+    }
+}
