@@ -264,7 +264,10 @@ fn read_part(run: Option<&Run>, owner: Value, key: Value) -> Outcome<Value> {
     match &owner {
         Value::Null => Ok(Value::Null),
         Value::List(_) | Value::Map(_) => lists::get(&owner, &key, false),
-        Value::Foreign(value) => Ok(value.member(&key)?),
+        Value::Foreign(value) => {
+            Ok(run
+                .map_or_else(|| value.member(&key), |run| run.engine().part_of_value(&owner, &key, false))?)
+        }
         Value::Vector2(vector) => component("x y", &vector.to_array()),
         Value::Vector3(vector) => component("x y z", &vector.to_array()),
         Value::Color(colour) => component("r g b a", &colour.0),

@@ -17,7 +17,7 @@ use luny_core::{Color, Text, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::api::MethodInfo;
+use super::api::{self, MethodInfo};
 use super::binds::{Bind, Class, Passed};
 use super::plain::Plain;
 use super::raw::{self, ObjectPointer};
@@ -203,8 +203,10 @@ impl Direct {
             .iter()
             .map(|parameter| Type::named(parameter.type_name).filter(|it| !matches!(it, Type::Array)))
             .collect::<Option<_>>()?;
-        // The table does not say whether any other object than a node comes with a reference to give up.
-        let is_given = !method.result.starts_with("object:") && method.result != "NodePath";
+        // The table does not say whether a counted object comes with a reference to give up.
+        let may_be_counted = |class| class == "Object" || api::ancestry(class).contains(&"RefCounted");
+        let is_given =
+            !method.result.strip_prefix("object:").is_some_and(may_be_counted) && method.result != "NodePath";
         let result =
             Type::named(method.result).filter(|_| is_given && parameters.len() <= MOST_PARAMETERS)?;
         let default = |text: &str| match text {

@@ -14,7 +14,8 @@ use super::records::Known;
 use super::reflection::{Description, Member};
 use super::sites::{Declarer, Site};
 use super::values::{self, from_variant, single_variant, type_name};
-use super::{GodotEngine, handles, variants};
+use super::variants::Fetched;
+use super::{GodotEngine, handles};
 
 impl GodotEngine {
     pub(super) fn declarer(&self, object: Known) -> Declarer {
@@ -90,11 +91,16 @@ impl GodotEngine {
         let [only] = handles::property_path(name) else { return self.read_path(object, name) };
         let lacks_getter = || self.description(id, name).is_some_and(|it| !it.may_have_getter(id, name));
         let is_quiet = is_native || self.has_much_at_stake() && lacks_getter();
-        let (_scope, value) = (self.forbid_changes(), variants::property(object, only));
+        let (scope, mut fetched) = (self.forbid_changes(), Fetched::new());
+        let is_found = fetched.property(object, only);
+        drop(scope);
         if !is_quiet {
             self.touch();
         }
-        value.ok_or_else(|| self.missing_property(&single_variant(&id.into()), only))
+        if !is_found {
+            return Err(self.missing_property(&single_variant(&id.into()), only));
+        }
+        Ok(fetched.take(|_| {}))
     }
 
     #[inline(never)]

@@ -8,7 +8,8 @@ use luny_core::engine::EngineResult;
 use luny_core::{Foreign, ObjectId, Text, Value};
 
 use super::values::{EngineValue, from_variant, type_name};
-use super::{built_ins, collections, handles, nesting, variants};
+use super::variants::Fetched;
+use super::{built_ins, collections, handles, nesting};
 
 impl EngineValue {
     /// Something that is in this collection.
@@ -16,6 +17,16 @@ impl EngineValue {
         let value = from_variant(variant);
         self.note_inside(&value);
         value
+    }
+
+    /// The item of this array. A negative index counts from the end.
+    #[inline(always)]
+    pub fn at(&self, index: i64) -> Option<Value> {
+        let mut fetched = Fetched::new();
+        if !(self.kind.ord() >= VariantType::ARRAY.ord() && fetched.item(self.variant(), index)) {
+            return None;
+        }
+        Some(fetched.take(|item| self.note_inside(item)))
     }
 
     /// `item`, which has been read from `owner`.
@@ -91,8 +102,7 @@ impl Foreign for EngineValue {
         if self.is_dictionary() {
             return Some(self.inner(&self.variant().to::<AnyDictionary>().keys_array().get(index)?));
         }
-        let index = i64::try_from(index).ok().filter(|_| self.kind.ord() >= VariantType::ARRAY.ord())?;
-        variants::item(self.variant(), index).inspect(|item| self.note_inside(item))
+        self.at(i64::try_from(index).ok()?)
     }
 
     fn items(&self) -> Vec<Value> {

@@ -53,7 +53,9 @@ impl GodotEngine {
             variants.push(checked_variant(argument).map_err(refuse)?);
         }
         let (Some(object), _scope) = (raw::object_pointer(id), self.forbid_changes()) else { return Ok(()) };
-        if self.nodes.emit_signal(object, &variants) != Error::ERR_UNAVAILABLE.ord().to_variant() {
+        if self.nodes.emit_signal(object, &variants).try_to::<i32>().ok()
+            != Some(Error::ERR_UNAVAILABLE.ord())
+        {
             self.touch();
         }
         Ok(())

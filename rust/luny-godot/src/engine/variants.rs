@@ -47,51 +47,74 @@ pub(super) fn unowned(variant: &Variant, kind: VariantType) -> Option<Value> {
     })
 }
 
-/// What `fetch` finds, if it says that it has found something.
-///
-/// # Safety
-/// `fetch` initializes the variant in any case.
-#[inline(always)]
-unsafe fn fetched(fetch: impl FnOnce(sys::GDExtensionUninitializedVariantPtr, &mut u8)) -> Option<Value> {
-    #[inline(never)]
-    fn owned(variant: Variant, kind: VariantType) -> Value {
-        match kind {
-            VariantType::ARRAY | VariantType::DICTIONARY => EngineValue::wrap(variant),
-            _ => from_variant(&variant),
+/// A variant that Godot has fetched. It stays where it is, and its value is made in the caller's result: a copy of
+/// either stalls the processor.
+pub(super) struct Fetched {
+    room: MaybeUninit<Variant>,
+    is_filled: bool,
+}
+
+impl Fetched {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { room: MaybeUninit::uninit(), is_filled: false }
+    }
+
+    /// Reads the property of a live object, and returns whether it has that. This can run the game's code.
+    #[inline(always)]
+    pub fn property(&mut self, object: ObjectPointer, name: &StringName) -> bool {
+        let (owner, mut is_found) = (raw::object_variant(object), 0);
+        // SAFETY: every pointer outlives the call, which initializes the result.
+        unsafe {
+            interface_fn!(variant_get_named)(
+                owner.var_sys(),
+                name.string_sys(),
+                self.room.as_mut_ptr().cast(),
+                &mut is_found,
+            );
         }
+        // What was not found is null.
+        self.is_filled = is_found != 0;
+        self.is_filled
     }
-    let (mut room, mut is_found) = (MaybeUninit::<Variant>::uninit(), 0);
-    fetch(room.as_mut_ptr().cast(), &mut is_found);
-    // SAFETY, twice: it is initialized. One that owns nothing need not be dropped.
-    let kind = raw::variant_type(unsafe { room.assume_init_ref() });
-    let value =
-        unsafe { unowned(room.assume_init_ref(), kind).unwrap_or_else(|| owned(room.assume_init(), kind)) };
-    (is_found != 0).then_some(value)
-}
 
-/// The property of a live object, if it has that. This can run the game's code.
-#[inline(always)]
-pub(super) fn property(object: ObjectPointer, name: &StringName) -> Option<Value> {
-    let owner = raw::object_variant(object);
-    // SAFETY: every pointer outlives the call.
-    unsafe {
-        fetched(|to, is_found| {
-            interface_fn!(variant_get_named)(owner.var_sys(), name.string_sys(), to, is_found)
-        })
+    /// Reads the item of an array, packed or not, and returns whether it has that. A negative index counts from the end.
+    #[inline(always)]
+    pub fn item(&mut self, array: &Variant, index: i64) -> bool {
+        let (mut is_found, mut is_outside) = (0, 0);
+        // SAFETY: as in `property`.
+        unsafe {
+            interface_fn!(variant_get_indexed)(
+                array.var_sys(),
+                index,
+                self.room.as_mut_ptr().cast(),
+                &mut is_found,
+                &mut is_outside,
+            );
+        }
+        self.is_filled = is_found != 0 && is_outside == 0;
+        self.is_filled
     }
-}
 
-/// The item of an array, packed or not. A negative index counts from the end.
-#[inline(always)]
-pub(super) fn item(array: &Variant, index: i64) -> Option<Value> {
-    let mut is_outside = 0;
-    // SAFETY: every pointer outlives the call.
-    let item = unsafe {
-        fetched(|to, is_found| {
-            interface_fn!(variant_get_indexed)(array.var_sys(), index, to, is_found, &mut is_outside)
-        })
-    };
-    item.filter(|_| is_outside == 0)
+    /// What was found, or null. `on_owner` is shown a value that may be a collection.
+    #[inline(always)]
+    pub fn take(&mut self, on_owner: impl FnOnce(&Value)) -> Value {
+        #[inline(never)]
+        fn owning(variant: Variant, kind: VariantType, on_owner: impl FnOnce(&Value)) -> Value {
+            let is_collection = matches!(kind, VariantType::ARRAY | VariantType::DICTIONARY);
+            let value = if is_collection { EngineValue::wrap(variant) } else { from_variant(&variant) };
+            on_owner(&value);
+            value
+        }
+        if !std::mem::take(&mut self.is_filled) {
+            return Value::Null;
+        }
+        // SAFETY: it is initialized, and is not used again. One that owns nothing need not be dropped.
+        let (variant, moved) =
+            (unsafe { self.room.assume_init_ref() }, || unsafe { self.room.assume_init_read() });
+        let kind = raw::variant_type(variant);
+        unowned(variant, kind).unwrap_or_else(|| owning(moved(), kind, on_owner))
+    }
 }
 
 /// Whether a dictionary has `key`, which must be of the type of its keys.

@@ -9,7 +9,7 @@ use super::refuse;
 use crate::engine::collections::{self, can_be_key, integer_form};
 use crate::engine::declared::Declared;
 use crate::engine::values::{EngineValue, checked_variant, from_variant, type_name, whole};
-use crate::engine::{handles, nesting, raw, variants};
+use crate::engine::{handles, nesting, raw};
 
 fn key_variant(owner: &Variant, key: &Value) -> EngineResult<Variant> {
     let given = || checked_variant(key).map_err(|reason| EngineError::new(format!("the key {reason}")));
@@ -38,11 +38,12 @@ pub(in crate::engine) fn get(value: &Value, key: &Value, is_named: bool) -> Engi
     {
         return Ok(member);
     }
-    let owner = variant_of(value);
-    if let Some(index) = key.as_number().and_then(whole).filter(|_| collections::is_array(&owner)) {
-        let item = variants::item(&owner, index).ok_or_else(|| lacking(&owner, key))?;
-        return Ok(EngineValue::inside(value, item));
+    if let Some((array, index)) = EngineValue::in_value(value).zip(key.as_number().and_then(whole))
+        && let Some(item) = array.at(index)
+    {
+        return Ok(item);
     }
+    let owner = variant_of(value);
     let (kind, asked) = (owner.get_type(), key_variant(&owner, key)?);
     let is_dictionary = kind == VariantType::DICTIONARY;
     match (!is_dictionary || can_be_key(&owner, &asked)).then(|| raw::get(&owner, &asked)).flatten() {
