@@ -112,7 +112,9 @@ func _show_tasks(key: String, tasks: Array, parent: TreeItem) -> void:
 		var task: Dictionary = tasks[index]
 		var status: String = task.status if task.status else ""
 		var holds_tasks: bool = index + 1 < tasks.size() and tasks[index + 1].depth > task.depth
-		var title: String = task.label if holds_tasks or not task.text else task.text
+		# The text of a script's own task is only its call.
+		var is_composite: bool = holds_tasks and task.label != "task"
+		var title: String = task.label if is_composite or not task.text else task.text
 		parents.resize(mini(task.depth + 1, parents.size()))
 		var item := _routines.row("%s task %d" % [key, index], [title, status], parents[-1])
 		var color := Widgets.color(STATUS_COLORS.get(status, &"font_color"))

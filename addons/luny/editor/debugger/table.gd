@@ -55,6 +55,8 @@ func row(key: String, texts: PackedStringArray, parent: TreeItem = get_root()) -
 	_rows[key if key not in _rows else str(item.get_instance_id())] = item
 	for column: int in texts.size():
 		item.set_text(column, texts[column])
+		# Otherwise a short text is cut with no mark, and a number reads as another.
+		item.set_text_overrun_behavior(column, TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE)
 	return item
 
 

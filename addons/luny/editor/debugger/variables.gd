@@ -12,7 +12,8 @@ const CHANGE := 2
 
 func _init(title: String) -> void:
 	super({title: 0, "Value": 0, "Changed by": 0})
-	set_column_expand_ratio(CHANGE, 2)
+	for column: int in columns:
+		set_column_expand_ratio(column, 3 if column else 2)
 	item_edited.connect(_on_edited)
 
 

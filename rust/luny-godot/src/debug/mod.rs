@@ -76,7 +76,7 @@ fn receive(runtime: &Runtime, message: &str, data: &[Variant]) -> Option<()> {
         ("set_variable", [id, name, value]) => {
             let behaviour = node(id).and_then(|node| runtime.behaviour_at(handles::id_of(&node)));
             warn_of(
-                behaviour.map(|behaviour| behaviour.set_variable(&name.to_string(), from_variant(value))),
+                behaviour.map(|behaviour| behaviour.edit_variable(&name.to_string(), from_variant(value))),
             );
         }
         ("set_global", [name, value]) => runtime.runner.set_global(&name.to_string(), from_variant(value)),

@@ -100,6 +100,17 @@ impl Behaviour {
         instance.rare().changes.borrow().get(index)?.writer.as_ref().map(Change::by)
     }
 
+    /// Sets a variable for the debugger. During a stop, the change would otherwise count as that line's.
+    pub fn edit_variable(&self, name: &str, value: Value) -> Result<(), String> {
+        let (outcome, instance) = (self.set_variable(name, value), self.instance());
+        if let Some(&index) = instance.program.variables.by_name.get(name)
+            && let Some(change) = instance.rare().changes.borrow_mut().get_mut(index)
+        {
+            change.look(&self.variable(name), &Writer::Outside);
+        }
+        outcome
+    }
+
     /// The locals that its tasks keep across waits, each named like `count (coroutine hurt)`. Those that are null are
     /// left out: a task that does not run has no others.
     pub fn locals(&self) -> Vec<(String, luny_core::Value)> {

@@ -148,7 +148,7 @@ func test_a_built_in_script_stops_and_the_tab_and_an_edit_work_meanwhile() -> vo
 	show_tab(tab)
 	await row(table("Frame"), '*|event "hit": 2 from Archer|8')
 	await enter(await row(table("Variable"), "hp|50|*"), "30")
-	await row(table("Variable"), "hp|30|*")
+	await row(table("Variable"), "hp|30|outside")
 	await mark(KNIGHT, 10, false)
 	code.insert_text("let edition = 2\n", code.get_line_count() - 1, 0)
 	await save()
