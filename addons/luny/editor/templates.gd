@@ -122,7 +122,9 @@ static func filled(template: String, file_name: String, base: String, indentatio
 	var bases: Dictionary[String, String] = {}
 	for script_class: Dictionary in ProjectSettings.get_global_class_list():
 		bases[str(script_class["class"])] = str(script_class.base)
-	# One script cannot extend another.
+		# One script cannot extend another, but it can have all of a Luny one.
+		if script_class["class"] == base and script_class.language == "Luny":
+			template = template.replace("extends _BASE_\n", 'extends _BASE_\nimport "%s"\n' % script_class.path)
 	for step: int in bases.size():
 		base = bases.get(base, base)
 	# A behaviour's script runs on the parent.

@@ -32,14 +32,24 @@ pub(crate) fn validate(source: &str, path: &str) -> VarDictionary {
             });
         }
     }
-    let functions =
-        editor::functions(source).into_iter().map(|(name, line)| string(&format!("{name}:{line}")));
+    // Godot warns of a connection to a function that is not in this list.
+    let functions = editor::functions(source).into_iter().chain(imported_functions(&script));
+    let functions = functions.map(|(name, line)| string(&format!("{name}:{line}")));
     vdict! {
         "valid" => errors.is_empty(),
         "errors" => &errors,
         "warnings" => &warnings,
         "functions" => &functions.collect::<PackedStringArray>(),
     }
+}
+
+/// The functions that a script has from its imports, each with the line of the import.
+pub(super) fn imported_functions(script: &Script) -> impl Iterator<Item = (&str, usize)> {
+    let imported = script.outline().functions.iter().filter(|function| function.span.file != FileId(0));
+    imported.map(|function| {
+        let import = import_of(script, script.locate(function.span).0);
+        (function.name.as_str(), script.locate(import).1.max(1) as usize)
+    })
 }
 
 /// What `check` would add to the build's mistakes. They are all warnings here, since the script does run.

@@ -19,15 +19,16 @@ pub(crate) fn complete(marked: &str, path: &str) -> VarDictionary {
     let (source, offset) = without_caret(marked);
     let line = source[..offset].rsplit('\n').next().unwrap_or_default();
     let (mut found, hint) = script::with_draft(path, &source, |draft| {
-        let found = indexed::with(draft.project, |indexed| {
+        indexed::with(draft.project, |indexed| {
             // Only a string, a path and a member take the project's names.
             let classes = draft.project.classes().filter(|_| line.contains(['"', '\'', '$', '%', '.']));
             let survey = classes.map(|classes| indexed.project.index.survey(classes));
             let names =
                 if line.contains(['"', '\'']) { names_in(&indexed.project) } else { Project::default() };
-            editor::complete(draft, offset, &Project { survey: survey.as_ref(), ..names })
-        });
-        (found, editor::call_hint(draft, offset))
+            let in_project = || editor::call_hint_in_project(draft, offset, survey.as_ref()?);
+            let hint = editor::call_hint(draft, offset).or_else(in_project);
+            (editor::complete(draft, offset, &Project { survey: survey.as_ref(), ..names }), hint)
+        })
     });
     // Godot also asks after a comma, where Enter must start a line and not take the first option.
     let is_forced = Input::singleton().is_key_pressed(Key::CTRL);

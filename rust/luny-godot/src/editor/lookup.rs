@@ -6,7 +6,7 @@ use godot::prelude::*;
 use luny_core::classes::{Global, Member};
 use luny_lang::editor::{self, Meaning};
 
-use super::without_caret;
+use super::{indexed, without_caret};
 use crate::engine::handles::string;
 use crate::script::{self, LunyScript};
 
@@ -36,7 +36,15 @@ const OF_GDSCRIPT: [&str; 19] = [
 /// The answer to `_lookup_code`.
 pub(crate) fn lookup(marked: &str, symbol: &str, path: &str) -> VarDictionary {
     let (source, offset) = without_caret(marked);
-    let meaning = script::with_draft(path, &source, |draft| editor::lookup(draft, offset));
+    let meaning = script::with_draft(path, &source, |draft| {
+        let in_project = || {
+            let classes = draft.project.classes()?;
+            indexed::with(draft.project, |it| {
+                editor::lookup_in_project(draft, offset, &it.project.index.survey(classes))
+            })
+        };
+        editor::lookup(draft, offset).or_else(in_project)
+    });
     // After this failure Godot looks for an autoload or a file of that name.
     let failure =
         || vdict! { "result" => Error::ERR_CANT_RESOLVE.ord(), "type" => Kind::SCRIPT_LOCATION.ord() };

@@ -5,6 +5,7 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 use luny_lang::editor;
 
+use super::checking;
 use crate::engine::handles::string;
 use crate::script::{self, LunyScript};
 
@@ -31,9 +32,11 @@ pub(crate) fn new_script(template: &GString, class: &GString, base: &GString) ->
     script.upcast()
 }
 
-/// Its line from 1, or -1.
+/// Its line from 1 or that of its import, or else -1.
 pub(crate) fn find_function(name: &str, source: &str) -> i32 {
-    let found = editor::functions(source).into_iter().find(|(other, _)| *other == name);
+    let importer = script::importer_with_text(source);
+    let imported = importer.iter().flat_map(checking::imported_functions);
+    let found = editor::functions(source).into_iter().chain(imported).find(|(other, _)| *other == name);
     found.map_or(-1, |(_, line)| line as i32)
 }
 

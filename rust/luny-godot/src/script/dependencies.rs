@@ -4,7 +4,6 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
-use luny_lang::Reference;
 
 use super::LunyScript;
 use super::programs::{ROOT, read};
@@ -22,35 +21,12 @@ pub(super) fn of(path: &GString) -> PackedStringArray {
 }
 
 /// Follows the files that have moved from the keys of `moves` to its values. The script at `path` may be among them.
-pub(super) fn rename(path: &GString, moves: &VarDictionary) -> Error {
-    let old_path = moves.find_key_by_value(path).map_or_else(|| path.to_string(), |old| old.to_string());
-    rewrite(path, |reference| {
-        let old = reference.target(ROOT, &old_path);
-        Some(moves.get(&string(&old)).map_or(old, |new| new.to_string()))
-    })
-}
-
-/// Mends the relative imports of a script that has moved. Godot asks only the files that depend on a moved one.
-#[cfg(feature = "editor")]
-pub(crate) fn follow_move(old_path: &GString, path: &GString) -> Error {
-    let exists = |target: &String| FileAccess::file_exists(&string(target));
-    rewrite(path, |reference| Some(reference.target(ROOT, &old_path.to_string())).filter(exists))
-}
-
-/// Writes out the full path wherever a reference no longer leads to what it is meant to.
-fn rewrite(path: &GString, meant: impl Fn(&Reference) -> Option<String>) -> Error {
+pub(crate) fn follow_moves(path: &GString, moves: &VarDictionary) -> Error {
     let old = match read(path) {
         Ok(source) => source,
         Err(error) => return error,
     };
-    let mut source = old.clone();
-    for reference in luny_lang::references(&old).iter().rev() {
-        if let Some(target) =
-            meant(reference).filter(|meant| *meant != reference.target(ROOT, &path.to_string()))
-        {
-            source.replace_range(reference.place.clone(), &format!("\"{}\"", target.replace('"', "\\\"")));
-        }
-    }
+    let source = after_moves(&old, path, moves);
     if source == old {
         return Error::OK;
     }
@@ -61,6 +37,20 @@ fn rewrite(path: &GString, meant: impl Fn(&Reference) -> Option<String>) -> Erro
         LunyScript::set_source(script, string(&source));
     }
     outcome
+}
+
+/// `source` with the full path written out wherever a reference no longer leads to its file.
+pub(crate) fn after_moves(source: &str, path: &GString, moves: &VarDictionary) -> String {
+    let old_path = moves.find_key_by_value(path).map_or_else(|| path.to_string(), |old| old.to_string());
+    let mut mended = source.to_owned();
+    for reference in luny_lang::references(source).iter().rev() {
+        let old = reference.target(ROOT, &old_path);
+        let meant = moves.get(&string(&old)).map_or(old, |new| new.to_string());
+        if meant != reference.target(ROOT, &path.to_string()) && FileAccess::file_exists(&string(&meant)) {
+            mended.replace_range(reference.place.clone(), &format!("\"{}\"", meant.replace('"', "\\\"")));
+        }
+    }
+    mended
 }
 
 pub(super) fn write(path: &GString, source: &GString) -> Error {

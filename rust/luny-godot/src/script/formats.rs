@@ -56,7 +56,7 @@ impl IResourceFormatLoader for LunyScriptLoader {
     }
 
     fn rename_dependencies(&self, path: GString, renames: VarDictionary) -> Error {
-        dependencies::rename(&path, &renames)
+        dependencies::follow_moves(&path, &renames)
     }
 
     fn load(

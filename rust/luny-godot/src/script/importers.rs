@@ -44,3 +44,12 @@ pub(crate) fn project_changed() {
     let scripts = IMPORTERS.lock().values().flatten().copied().collect();
     refresh(scripts);
 }
+
+/// The program of a resource that has imports and this text. Godot asks some questions with the text alone.
+#[cfg(feature = "editor")]
+pub(crate) fn importer_with_text(text: &str) -> Option<luny_script::Script> {
+    let scripts: BTreeSet<u64> = IMPORTERS.lock().values().flatten().copied().collect();
+    let mut programs =
+        scripts.into_iter().filter_map(|id| Some(LunyScript::program(&handles::get(ObjectId(id))?)));
+    programs.find(|program| program.source().lines().eq(text.lines()))
+}

@@ -15,12 +15,12 @@ mod virtuals;
 use std::sync::Arc;
 
 #[cfg(feature = "editor")]
-pub(crate) use dependencies::follow_move;
+pub(crate) use dependencies::{after_moves, follow_moves};
 pub(crate) use formats::{register_formats, unregister_formats};
 use godot::classes::{ClassDb, ScriptExtension};
 use godot::prelude::*;
 #[cfg(feature = "editor")]
-pub(crate) use importers::project_changed;
+pub(crate) use importers::{importer_with_text, project_changed};
 pub(crate) use live_edit::{apply_edits, watch_files};
 use luny_script::{Script, Severity};
 pub(crate) use members::{Function, Members};

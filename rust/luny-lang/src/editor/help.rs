@@ -4,6 +4,7 @@ use luny_script::registry::{Entry, Param};
 
 use super::Draft;
 use crate::builder::{CallSite, Outlined};
+use crate::project::Survey;
 use crate::vocabulary;
 
 /// What a block is, for a tooltip or a call hint.
@@ -21,6 +22,15 @@ pub struct Help {
 pub fn call_hint<'a>(draft: impl Into<Draft<'a>>, offset: usize) -> Option<Help> {
     let draft = draft.into();
     enclosing(&draft.probe(offset.min(draft.source.len()) as u32).0.call?)
+}
+
+/// Like [`call_hint`], for a function of another object's script.
+pub fn call_hint_in_project(draft: Draft, offset: usize, survey: &Survey) -> Option<Help> {
+    let (probe, script) = draft.probe(offset.min(draft.source.len()) as u32);
+    let call = probe.call?;
+    let scripts = survey.scripts_behind(&script, &call.receiver);
+    let function = scripts.iter().flat_map(|it| &it.outline().functions).find(|it| it.name == call.name)?;
+    Some(outline(&Outlined { name: call.name, parameters: function.parameters.clone() }, call.position))
 }
 
 fn enclosing(call: &CallSite) -> Option<Help> {

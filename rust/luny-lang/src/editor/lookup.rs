@@ -6,7 +6,8 @@ use luny_script::{FileId, Span};
 use super::{Draft, Help, help, line_of};
 use crate::builder::Place;
 use crate::problems::Problems;
-use crate::resolve::{Files, Role, SymbolId, Symbols};
+use crate::project::Survey;
+use crate::resolve::{Files, Role, Symbol, SymbolId, Symbols};
 use crate::syntax::lexer::lex;
 use crate::syntax::token::TokenKind;
 use crate::syntax::tree::{ExpressionId, Form};
@@ -33,7 +34,7 @@ pub enum Meaning {
 /// Where a script declares a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
-    /// The import that declares it, or `None` for the text itself.
+    /// The import or other script that declares it, or `None` for the text itself.
     pub file: Option<String>,
     /// From 1.
     pub line: usize,
@@ -80,7 +81,26 @@ fn definition(draft: Draft, name: Span) -> Option<Definition> {
     let symbols = Symbols::resolve(&files, &mut problems);
     let declared = symbols.all.iter().find(|symbol| symbol.name == name);
     let symbol = declared.or_else(|| Some(symbols.get(used(&files, &symbols, name)?)))?;
+    describe(&files, symbol)
+}
 
+/// The function or variable of another object's script that the name at `offset` stands for.
+pub fn lookup_in_project(draft: Draft, offset: usize, survey: &Survey) -> Option<Meaning> {
+    let (probe, script) = draft.probe(offset as u32);
+    let site = probe.name.filter(|site| matches!(site.place, Place::Dot(_)))?;
+    let name = slice(draft.source, site.span);
+    survey.scripts_behind(&script, &site.receiver).iter().find_map(|other| {
+        let mut problems = Problems::default();
+        let files = Files::load(other.name(), other.source(), draft.project, &mut problems);
+        let symbols = Symbols::resolve(&files, &mut problems);
+        let is_member = |symbol: &&Symbol| !matches!(symbol.role, Role::Local | Role::Alias(_));
+        let symbol = symbols.all.iter().filter(is_member).find(|symbol| files.text(symbol.name) == name)?;
+        let found = describe(&files, symbol)?;
+        Some(Meaning::Own(Definition { file: found.file.or(Some(other.name().to_owned())), ..found }))
+    })
+}
+
+fn describe(files: &Files, symbol: &Symbol) -> Option<Definition> {
     let file = files.get(symbol.name.file);
     let line = line_of(&file.source, symbol.name.start as usize);
     let lines: Vec<&str> = super::lines(&file.source).take(line).map(str::trim).collect();

@@ -8,10 +8,10 @@ mod lookup;
 mod shared;
 
 pub use complete::{Completion, CompletionKind, Completions, Project, complete};
-pub use help::{Help, call_hint};
+pub use help::{Help, call_hint, call_hint_in_project};
 pub use highlight::{Highlight, Style, highlight};
 pub use layout::{functions, indent};
-pub use lookup::{Definition, Meaning, lookup};
+pub use lookup::{Definition, Meaning, lookup, lookup_in_project};
 
 use crate::builder::{self, Probe};
 use crate::syntax::characters::is_line_break;

@@ -64,6 +64,7 @@ impl<'a> Survey<'a> {
         let files: Vec<&str> = script.files().map(|(path, _)| path).collect();
         let file = |span: Span| files.get(span.file.0 as usize).copied().unwrap_or_default();
         let (resolver, mut found) = (Resolver::new(self, script), self.check_hosts(script));
+        found.extend(self.check_class_name(script));
         for used in &script.outline().uses {
             resolver.enter(used.span.file);
             for (name, span) in resolver.written(&used.name) {

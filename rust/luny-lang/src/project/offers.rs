@@ -1,7 +1,7 @@
 //! The names that a role can take: for completion, and as the names that a slip may have meant.
 
 use luny_core::classes::Member;
-use luny_script::{Access, Role, Script};
+use luny_script::{Access, Origin, Role, Script};
 
 use super::members::is_variable;
 use super::nodes::{Scope, split};
@@ -32,9 +32,15 @@ impl Survey<'_> {
         offers.dedup_by(|later, first| later.name == first.name);
         offers
     }
+
+    /// The scripts of what `owner`, a value in `script`, is known to be.
+    pub(crate) fn scripts_behind(&self, script: &Script, owner: &Origin) -> Vec<Script> {
+        let resolver = Resolver::new(self, script);
+        resolver.scripts_behind(&resolver.resolve(owner), false).into_iter().cloned().collect()
+    }
 }
 
-impl Resolver<'_, '_> {
+impl<'a> Resolver<'_, 'a> {
     /// With `wants_all`, a value of which little is known offers the names of the whole project.
     pub fn offers(&self, role: &Role, typed: &str, wants_all: bool) -> Vec<Offer> {
         let (survey, supplies) = (self.survey, &self.survey.supplies);
@@ -67,17 +73,22 @@ impl Resolver<'_, '_> {
         self.nodes_in(scope, wants_all).into_iter().map(|id| plain(&self.survey.forest[id].name)).collect()
     }
 
-    fn member_offers(&self, owner: &Values, access: Access, wants_all: bool) -> Vec<Offer> {
-        let (survey, mut offers) = (self.survey, Vec::new());
-        let is_signal = access == Access::Signal;
+    /// The scripts that `owner` is known to have, or with `is_any` all.
+    fn scripts_behind(&self, owner: &Values, is_any: bool) -> Vec<&'a Script> {
         let has_class = |script: &&Script| {
             script.outline().class_name.as_ref().is_some_and(|it| owner.types.contains(it))
         };
         let mut scripts: Vec<&Script> = owner.nodes.iter().flat_map(|node| self.scripts_of(*node)).collect();
-        let is_any = !owner.is_exact() && (wants_all || is_variable(access));
-        scripts.extend(survey.index.scripts().filter(|script| is_any || has_class(script)));
+        scripts.extend(self.survey.index.scripts().filter(|script| is_any || has_class(script)));
         scripts.sort_by_key(|script| script.name());
         scripts.dedup();
+        scripts
+    }
+
+    fn member_offers(&self, owner: &Values, access: Access, wants_all: bool) -> Vec<Offer> {
+        let (survey, mut offers) = (self.survey, Vec::new());
+        let is_signal = access == Access::Signal;
+        let scripts = self.scripts_behind(owner, !owner.is_exact() && (wants_all || is_variable(access)));
         for script in scripts {
             let outline = script.outline();
             if is_signal {

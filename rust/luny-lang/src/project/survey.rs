@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use luny_core::classes::{ClassDatabase, Member};
 use luny_core::suggest;
-use luny_script::{Role, Script};
+use luny_script::{Code, Diagnostic, Role, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::OtherScript;
@@ -28,6 +28,8 @@ pub struct Survey<'a> {
     /// The files that code may also attach to other nodes.
     pub(super) loose: FxHashSet<&'a str>,
     pub(super) other_classes: FxHashMap<&'a str, &'a OtherScript>,
+    /// By `class_name`, the files of any language that have it.
+    class_files: FxHashMap<&'a str, Vec<&'a str>>,
     members: RefCell<FxHashMap<(String, String), Option<Member>>>,
     class_names: RefCell<FxHashMap<String, Rc<[String]>>>,
     comparisons: Cell<usize>,
@@ -44,10 +46,19 @@ impl<'a> Survey<'a> {
             hosts: FxHashMap::default(),
             loose: FxHashSet::default(),
             other_classes: index.others.values().filter_map(named).collect(),
+            class_files: FxHashMap::default(),
             members: RefCell::default(),
             class_names: RefCell::default(),
             comparisons: Cell::new(0),
         };
+        let of_scripts = index.scripts.iter().map(|(path, script)| (path, &script.outline().class_name));
+        for (path, class) in
+            of_scripts.chain(index.others.iter().map(|(path, other)| (path, &other.class_name)))
+        {
+            if let Some(class) = class {
+                survey.class_files.entry(class).or_default().push(path);
+            }
+        }
         survey.gather_names();
         survey.find_hosts();
         survey.gather_places();
@@ -108,6 +119,18 @@ impl<'a> Survey<'a> {
                 .any(|path| path.as_deref() == Some(script))
         };
         self.forest.roots_above(&self.forest.ids().filter(has_it).collect::<Vec<_>>()).iter().any(is_started)
+    }
+
+    /// Godot lets one of two files with the same `class_name` win, and says nothing.
+    pub(super) fn check_class_name(&self, script: &Script) -> Option<Diagnostic> {
+        let class = script.outline().class_name.as_deref()?;
+        let other = self.class_files.get(class)?.iter().find(|path| **path != script.name())?;
+        let start = script.source().find("class_name").unwrap_or_default();
+        let message = format!("{other} has the `class_name` {class} too, and Godot takes only one of them");
+        Some(
+            Diagnostic::warning(crate::span(start, start + "class_name".len()), message)
+                .coded(Code::DefinedTwice),
+        )
     }
 
     /// Whether a node of this name is in any scene.

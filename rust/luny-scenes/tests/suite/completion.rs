@@ -47,3 +47,19 @@ fn completion_offers_the_names_of_the_scenes_and_the_other_scripts() {
         assert!(wanted.iter().all(has) && !unwanted.iter().any(has), "{wanted:?} {unwanted:?}: {labels:?}");
     }
 }
+
+#[test]
+fn another_scripts_function_has_a_hint_and_a_definition() {
+    let project = project("slips.txt");
+    let index = project.index();
+    let (survey, source) = (index.survey(&project), "On.Ready { for bat in 'enemies' { bat.hurt(1) } }");
+    let draft = Draft { path: "res://hero.luny", source, project: &project };
+    let hint = editor::call_hint_in_project(draft, source.find('1').unwrap(), &survey).unwrap();
+    assert_eq!((hint.signature.as_str(), hint.parameter), ("hurt(amount)", Some(5..11)));
+    let meaning = editor::lookup_in_project(draft, source.find("urt").unwrap(), &survey);
+    let Some(editor::Meaning::Own(found)) = meaning else { panic!("{meaning:?}") };
+    assert_eq!(
+        (found.file.as_deref(), found.declaration.as_str()),
+        (Some("res://bat.luny"), "func hurt(amount)")
+    );
+}

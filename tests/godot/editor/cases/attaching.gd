@@ -26,9 +26,9 @@ func pick(menu: OptionButton, text: String) -> void:
 			menu.item_selected.emit(index)
 
 
-func attach(node: Node, template: String, is_built_in: bool = false) -> void:
+func attach(node: Node, template: String, is_built_in: bool = false, button: String = "Attach a new") -> void:
 	await select(node)
-	await scene_button("Attach a new")
+	await scene_button(button)
 	var dialog: ConfirmationDialog = under(part("SceneTreeDock"), "ScriptCreateDialog")[0]
 	for menu: OptionButton in under(dialog, "OptionButton"):
 		pick(menu, "Luny")
@@ -150,6 +150,20 @@ func test_the_signals_dock_makes_a_function() -> void:
 	holds(save_scene(), '[connection signal="hurt" from="Player" to="Player" method="_on_hurt"]')
 
 
+func test_an_imported_function_is_connected_as_it_is() -> void:
+	var before := read("res://player.luny")
+	write("res://greeter.luny", "func _on_zone_mouse_entered() {}")
+	await rewrite(before + 'import "greeter.luny"\n')
+	await connect_signal(level.get_node("Zone"), "mouse_entered", level.get_node("Player"))
+	holds(save_scene(), 'method="_on_zone_mouse_entered"')
+	same(read("res://player.luny"), before + 'import "greeter.luny"\n')
+	await rewrite(code.text + 'let yodel = 1\nOn.Ready { print("{yodel}") }\n')
+	await until(func() -> bool: return "MISSING-DOLLAR" in problems().to_upper())
+	same("_on_zone_mouse_entered" in problems(), false)
+	level.get_node("Zone").mouse_entered.disconnect(Callable(level.get_node("Player"), "_on_zone_mouse_entered"))
+	await rewrite(before)
+
+
 func test_a_behaviour_takes_a_script_as_its_luny_script() -> void:
 	var behaviour: LunyBehaviour = level.get_node("Zone/Behaviour")
 	await attach(behaviour, "Node: Spawner", true)
@@ -246,6 +260,16 @@ luny_script = ExtResource("1")
 			dialog.file_selected.emit("res://camp_guard.tscn")
 	await frames()
 	same([read("res://camp_guard.tscn").count("[connection"), save_scene().count("[connection")], [2, 0])
+
+
+func test_a_script_that_extends_a_luny_class_imports_it() -> void:
+	write("res://knight.luny", "class_name Knight\nextends Node2D\nlet hp = 3\n")
+	await scan()
+	var camp := await open_scene("res://lists.tscn", '[node name="Lists" type="Node2D"]')
+	camp.set_script(load("res://knight.luny"))
+	await attach(camp, "Node: Empty", false, "Extend the script")
+	holds(read("res://lists.luny"), 'extends Node2D\nimport "res://knight.luny"\n')
+	same([camp.get_script().resource_path, camp.get_script().get_diagnostics().size()], ["res://lists.luny", 0])
 
 
 func test_scripts_and_their_scenes_have_their_own_icons() -> void:

@@ -53,3 +53,20 @@ func test_moves_rewrite_imports_and_loads() -> void:
 	await move("res://moved/mover.luny", "res://")
 	same(read("res://mover.luny"), 'import "res://lib/outer.luny"\nlet later = load("res://lib/later.gd")')
 	same(load("res://mover.luny").get_diagnostics().size(), 0)
+
+
+func test_a_move_reaches_a_file_from_outside_and_an_open_tab() -> void:
+	await add_file("res://far/part.luny", "func part() {}")
+	await open("res://in_tab.luny", 'import "far/part.luny"\n')
+	code.insert_text("// not saved", 1, 0)
+	# Godot tells by a folder's time, in whole seconds, whether to look into it.
+	OS.delay_msec(1100)
+	write("res://pulled.luny", 'import "far/part.luny"')
+	# This is how the editor finds a file when it regains the focus. It notes no dependencies.
+	var files := EditorInterface.get_resource_filesystem()
+	files.scan_sources()
+	await until(func() -> bool: return files.get_file_type("res://pulled.luny") == "LunyScript")
+	await move("res://far/part.luny", "res://lib")
+	same(read("res://pulled.luny"), 'import "res://lib/part.luny"')
+	same(code.text, 'import "res://lib/part.luny"\n// not saved')
+	code.tag_saved_version()

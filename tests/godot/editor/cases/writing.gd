@@ -135,6 +135,16 @@ func test_tooltips_and_ctrl_click_lead_to_definitions_and_help() -> void:
 	same(open_path(), "res://maths.luny")
 
 
+func test_another_scripts_function_has_a_tooltip_and_a_place() -> void:
+	write("res://frail.luny", "\n// Takes a blow.\nfunc wound(amount) {}\n")
+	write("res://squire.luny", 'class_name Squire\nimport "frail.luny"\n')
+	await scan()
+	await open("res://foe.luny", "func hit(it: Squire) { it.wound(1) }\n")
+	holds(await hover("wound"), "Takes a blow.")
+	await follow("wound")
+	same([open_path(), code.get_caret_line()], ["res://frail.luny", 2])
+
+
 func test_functions_are_listed_and_found_in_files() -> void:
 	await open("res://listed.luny", "func needle() {}\n// func no() {}\ntask blink(times) {}\n")
 	var names := func(list: ItemList) -> Array: return range(list.item_count).map(list.get_item_text)
