@@ -26,8 +26,8 @@ pub(crate) struct Nodes {
     script: Method<(), Variant>,
     /// Making and dropping a variant would be two more calls into Godot.
     null: RefCell<Variant>,
-    /// The same for the lists that are only counted.
-    list: RefCell<VarArray>,
+    /// The same for an array.
+    empty: RefCell<VarArray>,
     has_connections: Method<(StringName,), bool>,
     has_user_signal: Method<(StringName,), bool>,
     emit_signal: Bind,
@@ -58,7 +58,7 @@ impl Nodes {
             is_queued_for_deletion: Method::of("Object", "is_queued_for_deletion"),
             script: Method::of("Object", "get_script"),
             null: RefCell::default(),
-            list: RefCell::default(),
+            empty: RefCell::default(),
             has_connections: Method::of("Object", "has_connections"),
             has_user_signal: Method::of("Object", "has_user_signal"),
             emit_signal: api::method("Object", "emit_signal")
@@ -117,31 +117,25 @@ impl Nodes {
         self.has_method.call(object, (method,)) == Some(true)
     }
 
-    /// This spares most nodes of a save gdext's check of a typed array. `method` is one of an object's or a node's.
-    fn count(&self, method: &Method<(), VarArray>, node: ObjectId) -> usize {
-        let (Some(node), mut list) = (self.get(node), self.list.borrow_mut()) else { return 0 };
+    /// `None` if it is empty, which most are. `method` is one of an object's or a node's.
+    fn list(&self, method: &Method<(), VarArray>, node: ObjectId) -> Option<VarArray> {
+        let (node, mut list) = (self.get(node)?, self.empty.borrow_mut());
         unsafe { method.call_into(node.0, (), &mut list) };
-        let count = list.len();
-        if count > 0 {
-            // A list of connections would keep alive what their lambdas hold.
-            *list = VarArray::new();
-        }
-        count
+        (!list.is_empty()).then(|| std::mem::take(&mut *list))
     }
 
-    /// Whether a signal calls it.
-    pub fn is_called(&self, node: ObjectId) -> bool {
-        self.count(&self.incoming_connections, node) > 0
+    pub fn incoming_connections(&self, node: ObjectId) -> Option<VarArray> {
+        self.list(&self.incoming_connections, node)
     }
 
     pub fn has_metadata(&self, node: ObjectId) -> bool {
-        self.count(&self.meta_list, node) > 0
+        self.list(&self.meta_list, node).is_some()
     }
 
     /// Whether it is in these groups and no other.
     pub fn has_only_groups(&self, node: ObjectId, groups: &[StringName]) -> bool {
         let is_in = |group| self.is_in_group.call(node, (group,)) == Some(true);
-        self.count(&self.groups, node) == groups.len() && groups.iter().all(is_in)
+        self.list(&self.groups, node).map_or(0, |all| all.len()) == groups.len() && groups.iter().all(is_in)
     }
 
     /// Whether `object` is alive and something listens to its `signal`.

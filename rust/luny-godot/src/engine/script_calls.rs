@@ -76,11 +76,11 @@ impl ScriptCall {
         assert!(self.has_result, "a call was made");
         // SAFETY: so the result is initialized.
         let result = unsafe { self.variants[MOST_ARGUMENTS].assume_init_ref() };
-        let Some(value) = variants::unowned(result, raw::variant_type(result)) else {
-            return Ok(values::from_variant(result));
-        };
         self.has_result = false;
-        Ok(value)
+        Ok(variants::value_of(result, |_| {
+            self.has_result = true;
+            values::from_variant(result)
+        }))
     }
 }
 

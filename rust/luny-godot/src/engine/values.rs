@@ -16,7 +16,7 @@ pub(crate) use super::raw::type_name;
 use super::{callables, raw, variants};
 
 /// A number holds every integer up to this exactly. Larger ones, such as ids, pass through unchanged.
-const LARGEST_EXACT: u64 = 1 << 53;
+pub(super) const LARGEST_EXACT: u64 = 1 << 53;
 
 /// A variant that Luny has no type for.
 #[derive(Clone)]
@@ -66,8 +66,8 @@ impl EngineValue {
 
 /// `variant` as a script sees it. A reference-counted object stays alive for as long as the value.
 pub(crate) fn from_variant(variant: &Variant) -> Value {
-    let (kind, foreign) = (raw::variant_type(variant), || EngineValue::wrap(variant.clone()));
-    variants::unowned(variant, kind).unwrap_or_else(|| match kind {
+    let foreign = || EngineValue::wrap(variant.clone());
+    variants::value_of(variant, |kind| match kind {
         VariantType::STRING | VariantType::STRING_NAME => from_string(&variant.stringify()),
         VariantType::CALLABLE => callables::function_of(&variant.to()).map_or_else(foreign, Value::from),
         _ => foreign(),

@@ -12,12 +12,12 @@ use godot::sys::{self, builtin_fn, interface_fn};
 use luny_core::{Color, Value};
 
 use super::raw::{self, ObjectPointer};
-use super::values::{EngineValue, from_integer, from_variant};
+use super::values::{EngineValue, LARGEST_EXACT, from_variant};
 use super::{api, handles};
 
-/// The value of a variant of this `kind`, unless it owns something.
+/// The value of a variant. `of_owner` gives that of one which owns something, or is too large for a number.
 #[inline(always)]
-pub(super) fn unowned(variant: &Variant, kind: VariantType) -> Option<Value> {
+pub(super) fn value_of(variant: &Variant, of_owner: impl FnOnce(VariantType) -> Value) -> Value {
     macro_rules! read {
         ($convert:ident: $type:ty) => {{
             let mut value = MaybeUninit::<$type>::uninit();
@@ -28,23 +28,30 @@ pub(super) fn unowned(variant: &Variant, kind: VariantType) -> Option<Value> {
             }
         }};
     }
-    Some(match kind {
-        VariantType::NIL => Value::Null,
-        VariantType::BOOL => Value::Bool(read!(bool_from_variant: u8) != 0),
-        VariantType::INT => from_integer(read!(int_from_variant: i64)),
-        VariantType::FLOAT => Value::Number(read!(float_from_variant: f64)),
-        VariantType::VECTOR2 => read!(vector2_from_variant: Vec2).into(),
-        VariantType::VECTOR2I => read!(vector2i_from_variant: IVec2).as_vec2().into(),
-        VariantType::VECTOR3 => read!(vector3_from_variant: Vec3).into(),
-        VariantType::VECTOR3I => read!(vector3i_from_variant: IVec3).as_vec3().into(),
-        VariantType::COLOR => Color(read!(color_from_variant: [f32; 4])).into(),
+    let kind = raw::variant_type(variant);
+    match kind {
+        VariantType::NIL => return Value::Null,
+        VariantType::BOOL => return Value::Bool(read!(bool_from_variant: u8) != 0),
+        VariantType::INT => {
+            let number = read!(int_from_variant: i64);
+            if number.unsigned_abs() <= LARGEST_EXACT {
+                return Value::Number(number as f64);
+            }
+        }
+        VariantType::FLOAT => return Value::Number(read!(float_from_variant: f64)),
+        VariantType::VECTOR2 => return read!(vector2_from_variant: Vec2).into(),
+        VariantType::VECTOR2I => return read!(vector2i_from_variant: IVec2).as_vec2().into(),
+        VariantType::VECTOR3 => return read!(vector3_from_variant: Vec3).into(),
+        VariantType::VECTOR3I => return read!(vector3i_from_variant: IVec3).as_vec3().into(),
+        VariantType::COLOR => return Color(read!(color_from_variant: [f32; 4])).into(),
         VariantType::OBJECT => match variant.object_id_unchecked() {
-            None => Value::Null,
-            Some(id) if id.is_ref_counted() => return None,
-            Some(id) => handles::from_instance_id(id).into(),
+            None => return Value::Null,
+            Some(id) if !id.is_ref_counted() => return handles::from_instance_id(id).into(),
+            Some(_) => {}
         },
-        _ => return None,
-    })
+        _ => {}
+    }
+    of_owner(kind)
 }
 
 /// A variant that Godot has fetched. It stays where it is, and its value is made in the caller's result: a copy of
@@ -112,8 +119,7 @@ impl Fetched {
         // SAFETY: it is initialized, and is not used again. One that owns nothing need not be dropped.
         let (variant, moved) =
             (unsafe { self.room.assume_init_ref() }, || unsafe { self.room.assume_init_read() });
-        let kind = raw::variant_type(variant);
-        unowned(variant, kind).unwrap_or_else(|| owning(moved(), kind, on_owner))
+        value_of(variant, |kind| owning(moved(), kind, on_owner))
     }
 }
 

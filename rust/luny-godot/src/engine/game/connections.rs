@@ -14,7 +14,7 @@ use super::templates::{Connection, Source};
 use super::{Values, rows, safety, table};
 use crate::engine::handles::{self, id_of};
 use crate::engine::signatures::field;
-use crate::engine::{callables, raw};
+use crate::engine::{GodotEngine, callables, raw};
 
 /// In the progress of the node that is called.
 const MADE: &str = "connections";
@@ -46,8 +46,12 @@ fn callable(target: &Gd<Node>, method: &StringName, is_function: bool) -> Callab
 }
 
 impl Link {
-    fn all_to(target: &Gd<Node>) -> Vec<Self> {
-        target.get_incoming_connections().iter_shared().filter_map(|it| Self::of(target, &it)).collect()
+    fn all_to(engine: &GodotEngine, target: ObjectId) -> Vec<Self> {
+        let of_node = |entries: VarArray| {
+            let target = raw::node(target)?;
+            Some(entries.iter_shared().filter_map(|entry| Self::of(&target, &entry.try_to().ok()?)).collect())
+        };
+        engine.nodes.incoming_connections(target).and_then(of_node).unwrap_or_default()
     }
 
     fn of(target: &Gd<Node>, entry: &VarDictionary) -> Option<Self> {
@@ -158,10 +162,8 @@ pub(super) fn describe(
     };
     let mut missing: FxHashMap<_, _> = given.iter().map(|it| (key(it), it)).collect();
     let mut ranks = Ranks::default();
-    for (node, saved) in
-        nodes.iter().zip(&mut *saved).filter(|(node, _)| values.engine.nodes.is_called(**node))
-    {
-        let mut links = raw::node(*node).as_ref().map(Link::all_to).unwrap_or_default();
+    for (node, saved) in nodes.iter().zip(&mut *saved) {
+        let mut links = Link::all_to(values.engine, *node);
         links.retain(|link| {
             let key = (id_of(&link.source), link.signal.clone(), *node, link.method.clone());
             !link.is_persistent() || missing.remove(&key).is_none()
@@ -209,12 +211,14 @@ impl Connection {
         }
     }
 
-    fn end(&self, source: &Gd<Node>, target: &Gd<Node>) {
+    fn end(&self, engine: &GodotEngine, source: &Gd<Node>, target: &Gd<Node>) {
         let is_it = |link: &Link| {
             (id_of(&link.source), &link.signal, &link.method) == (id_of(source), &self.signal, &self.method)
         };
         // A `_ready` may have put one of its own in its place.
-        if let Some(link) = Link::all_to(target).into_iter().find(is_it).filter(Link::is_persistent) {
+        if let Some(link) =
+            Link::all_to(engine, id_of(target)).into_iter().find(is_it).filter(Link::is_persistent)
+        {
             source.clone().disconnect(&self.signal, &link.callable);
         }
     }
@@ -231,7 +235,7 @@ impl Builder {
             let ended = rows::<3>(&values.fields(&saved[source].progress)(ENDED));
             let is_ended = ended.iter().any(|row| names(connection).iter_shared().eq(row.iter().cloned()));
             match node(source).zip(node(target)) {
-                Some((source, target)) if is_ended => connection.end(&source, &target),
+                Some((source, target)) if is_ended => connection.end(values.engine, &source, &target),
                 Some((source, target)) => connection.make(&source, &target),
                 None => {}
             }
@@ -259,7 +263,7 @@ fn restore_link(values: Values, target: &Gd<Node>, row: &[Variant; 8]) -> Option
     let [source, signal, method, is_function, binds, unbinds, flags, _] = row;
     let [signal, method] = [signal, method].map(|name| StringName::from(&name.stringify()));
     let Some(source) = find_source(values, source) else {
-        return Link::all_to(target)
+        return Link::all_to(values.engine, id_of(target))
             .iter()
             .any(|it| it.signal == signal && it.method == method)
             .then_some(());
