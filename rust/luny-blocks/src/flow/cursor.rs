@@ -12,6 +12,13 @@ use crate::groups::{Lister, Listing};
 /// So many items of an engine's collection are converted at once. More are converted as the loop comes to them.
 const FEW_ITEMS: usize = 4;
 
+/// The present items of an engine's collection and their number, if they are more than a few.
+fn frozen(source: &Value) -> Option<(Value, usize)> {
+    let Value::Foreign(collection) = source else { return None };
+    let count = collection.count().filter(|count| *count > FEW_ITEMS)?;
+    Some((collection.frozen_items()?, count))
+}
+
 /// Where a `ForEach` has come to.
 #[derive(Clone, Copy)]
 struct Cursor {
@@ -48,15 +55,14 @@ impl ForEachLoop {
                     Ok(cursor.start(run, Listing { items, are_members: false }))
                 }
                 // A loop that waits is saved with its items, each for itself.
-                Value::Foreign(collection)
-                    if !cursor.items.is_lasting()
-                        && let Some(count) = collection.count().filter(|count| *count > FEW_ITEMS)
-                        && let Some(items) = collection.frozen_items() =>
-                {
-                    cursor.items.set(run, items);
-                    Ok(count as f64)
-                }
-                _ => Ok(cursor.start(run, lister.items(run, &source)?)),
+                _ if cursor.items.is_lasting() => Ok(cursor.start(run, lister.items(run, &source)?)),
+                _ => match frozen(&source) {
+                    Some((items, count)) => {
+                        cursor.items.set(run, items);
+                        Ok(count as f64)
+                    }
+                    None => Ok(cursor.start(run, lister.items(run, &source)?)),
+                },
             }
         });
         let locals = luny_script::Loop { item: Some(item), ..counted(linker, &count.named("Items")) };
