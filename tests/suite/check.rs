@@ -40,7 +40,7 @@ fn every_kind_of_slip_is_a_warning_that_fails_only_a_strict_check() {
     }
     assert_eq!(
         run.lines().last().unwrap(),
-        &format!("4 scripts, 0 errors, {} warnings", marks.len()),
+        &format!("6 scripts, 0 errors, {} warnings", marks.len()),
         "{run}"
     );
     assert_eq!(cli(&project, &["check", "--strict"]).exit_code(1).run().stdout, run.stdout);

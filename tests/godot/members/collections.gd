@@ -37,7 +37,8 @@ func test_a_whole_number_is_stored_as_an_integer_among_integers() -> void:
 
 
 func test_a_new_entry_takes_the_form_of_the_first() -> void:
-	var source := 'let it = GVar["it"]\nOn.Awake { it["b"] = 2; it.set("c", 3); it.get_or_add("d", 4); it["e"] = 0.5 }'
+	var source := """let it = GVar["it"]
+		On.Awake { it["b"] = 2; it.set("c", 3); it.get_or_add("d", 4); it["e"] = 0.5 }"""
 	for first: Variant in [1, 1.0]:
 		var table := {"a": first}
 		Luny.set_global("it", table)

@@ -39,11 +39,24 @@ fn compare(cases: &[Case]) {
     assert_eq!(run.lines().last(), Some(&format!("{} agree", cases.len()).as_str()), "{run}");
 }
 
-#[test]
-fn classes_callables_and_collections() {
+/// Runs every test of `script`. Together they must give exactly these messages.
+#[track_caller]
+fn run_cases(script: &str, messages: &[&str]) {
     let project = Project::fixture("names");
     project.write("case.gd", include_str!("../../godot/binding/case.gd"));
-    let count = project.read("names.gd").matches("\nfunc test_").count();
+    let count = project.read(script).matches("\nfunc test_").count();
+    let run = project.import().godot(&["--script", script]).verbose().expecting(messages).run();
+    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
+    assert_eq!(run.messages().len(), messages.len(), "{run}");
+}
+
+#[test]
+fn classes_and_resources() {
+    run_cases("classes.gd", &[]);
+}
+
+#[test]
+fn callables_and_collections() {
     let messages = [
         "the function \"note\" cannot run: it was called on another thread",
         "<script>:2:6: the function \"lacks\" cannot run: `lacks` takes 1 argument, not 0",
@@ -52,9 +65,7 @@ fn classes_callables_and_collections() {
         "<script>:1:9: this script extends Sprite2D, so it cannot run on the Node2D",
         "call_function: <script> has no function `ad`; did you mean \"add\"?",
     ];
-    let run = project.import().godot(&["--script", "names.gd"]).verbose().expecting(&messages).run();
-    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
-    assert_eq!(run.messages().len(), messages.len(), "{run}");
+    run_cases("names.gd", &messages);
 }
 
 /// A statement, and the message that it gives. `id` hides a value's type from the build.
