@@ -30,6 +30,8 @@ impl Rounds {
     const MOST_SLOW_FRAMES: u64 = 2;
     /// Reading the clock would cost too much beside a round that takes fewer nanoseconds than this.
     const SHORT_ROUND: u64 = 10_000;
+    /// Most quick loops end within this many rounds, and so never read the clock.
+    const UNTIMED: u32 = 256;
 
     /// Pays for the round number `round`, of a loop that is known to end within `planned`.
     #[inline(always)]
@@ -62,8 +64,10 @@ impl Rounds {
     fn check(&self, run: &Run, round: f64, planned: f64) -> Outcome {
         let (game, budget) = (run.game, &run.game.budget);
         let allowance = self.runaways.allowance(game);
-        let is_timed = planned > limits::LOOP_ROUNDS.into() || allowance != Allowance::Full;
-        let (rounds, elapsed) = (budget.rounds.get(), if is_timed { budget.stopwatch.lap(game) } else { 0 });
+        let rounds = budget.rounds.get();
+        let may_be_long = planned > limits::LOOP_ROUNDS.into() && (!self.is_quick || rounds > Self::UNTIMED);
+        let is_timed = may_be_long || allowance != Allowance::Full;
+        let elapsed = if is_timed { budget.stopwatch.lap(game) } else { 0 };
         let is_due = rounds.is_multiple_of(Self::BETWEEN_CHECKS);
         let is_short = (1..u64::from(rounds) * Self::SHORT_ROUND).contains(&elapsed);
         self.is_calm.set(!is_timed || is_short && allowance == Allowance::Full);

@@ -1,5 +1,8 @@
 //! Bodies that wait: random ones against the same without waits, and their locals in snapshots and live edits.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use luny_sim::{Files, Sim};
 use proptest::prelude::*;
 
@@ -131,4 +134,19 @@ fn a_function_that_a_variable_holds_is_in_its_snapshot() {
     first.free();
     sim.frames(1);
     assert_eq!(sim.take_log(), ["angry"]);
+}
+
+#[test]
+fn a_loop_of_arithmetic_is_timed_only_once_it_is_long() {
+    static SECONDS: AtomicU64 = AtomicU64::new(0);
+    let sim = Sim::with_runner(|runner| runner.set_clock(|| SECONDS.fetch_add(1, Relaxed) * 1_000_000_000));
+    let count_to = |end: u32| {
+        let text = format!("On.Ready {{ let n = 0; while n < {end} {{ n += 1 }}; print(n) }}");
+        sim.add_script(luny_lang::build("a.luny", &text));
+        sim.frames(1);
+        sim.take_log().concat()
+    };
+    assert_eq!(count_to(200), "200");
+    assert_eq!(SECONDS.load(Relaxed), 0);
+    assert!(count_to(1000).contains("this loop was cut off"));
 }

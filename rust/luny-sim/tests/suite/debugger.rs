@@ -237,8 +237,8 @@ fn time_spent_stopped_cuts_no_loop_off() {
         runner.set_debugger(user.clone());
         runner.set_clock(|| START.elapsed().as_nanos() as u64 * 1000);
     });
-    let text = "On.Ready { let n = 0\n while n < 100 {\n n += 1\n }\n print(n) }";
+    let text = "On.Ready { let n = 0\n while n < 400 {\n n += 1\n }\n print(n) }";
     sim.add_script(luny_lang::build("a.luny", text));
     sim.frames(1);
-    assert_eq!(sim.take_log(), ["100"]);
+    assert_eq!(sim.take_log(), ["400"]);
 }
