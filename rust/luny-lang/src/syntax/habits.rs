@@ -89,6 +89,8 @@ impl Parser<'_> {
             _ => return None,
         };
         self.error(start, message);
+        // The word may start its line, where `skip_item` would stop.
+        self.advance();
         self.skip_item();
         if self.opener.is_none() {
             self.skip_indented(self.layout[self.at - 1].indent);

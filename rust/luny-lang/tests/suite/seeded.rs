@@ -37,6 +37,18 @@ fn spliced_text_builds_and_completes() {
 }
 
 #[test]
+fn a_foreign_value_that_starts_a_line_or_the_file_is_one_mistake() {
+    for (value, advice) in [("f\"a\"", "starts with `$`"), ("new Node()", "no `new`"), ("await a", "Wait(1)")]
+    {
+        for before in ["", "let a = 1\n"] {
+            let script = luny_lang::build("a.luny", &format!("{before}{value}\nlet b = 2"));
+            let messages: Vec<_> = script.diagnostics().iter().map(|found| &found.message).collect();
+            assert!(matches!(messages[..], [only] if only.contains(advice)), "{value}: {messages:?}");
+        }
+    }
+}
+
+#[test]
 fn spliced_programs_with_imports_build() {
     run(60, fuzzing::text, |rng| {
         let mut text = fuzzing::Generator(arbitrary::Unstructured::new(&noise(rng))).script();
