@@ -5,20 +5,25 @@ use luny_core::{Point, Value};
 use luny_script::{Action, Effects, Expr, Outcome, Place, Run};
 
 use super::members::Member;
-use crate::spot;
 
 /// The host's property of that name, if it is one of those. The host is known to be a 2D node, or else a 3D one.
 pub fn of_host(name: &str, is_flat: bool) -> Option<Place> {
-    let position = |name, space| {
-        let read = move |run: &Run, host| spot::position(run, host, space);
-        property(name, read, move |run, host, value| {
-            let point = match *value {
-                Value::Vector2(point) if is_flat => Point::Flat(point),
-                Value::Vector3(point) if !is_flat => Point::Solid(point),
-                _ => return false,
+    // Each kind of host has its own form, which is cheaper than one that tells the kinds of vector apart.
+    macro_rules! position {
+        ($name:ident, $space:ident, $point:path, $value:path) => {{
+            let read = move |run: &Run, host| match run.engine().position(host, $space) {
+                Some($point(point)) => Some(point),
+                _ => None,
             };
-            run.engine().relocate(host, space, point).is_ok()
-        })
+            property($name, read, move |run, host, value| match *value {
+                $value(point) => run.engine().relocate(host, $space, $point(point)).is_ok(),
+                _ => false,
+            })
+        }};
+    }
+    let position = |name, space| match is_flat {
+        true => position!(name, space, Point::Flat, Value::Vector2),
+        false => position!(name, space, Point::Solid, Value::Vector3),
     };
     Some(match name {
         "position" => position("position", Space::Local),
