@@ -109,8 +109,9 @@ impl Cursor {
             Value::Number(count) => ((next as f64) < *count).then(|| Value::from(next as f64)),
             _ => items.item(next),
         });
-        let Some(item) = item else { return false };
-        self.next.set(run, f64::from(next as u32 + 1));
+        // Only a damaged save has counted as far as the largest number.
+        let Some((item, after)) = item.zip((next as u32).checked_add(1)) else { return false };
+        self.next.set(run, f64::from(after));
         self.item.set(run, item);
         true
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
 use luny_script::Script;
-use luny_sim::{Kind, Sim};
+use luny_sim::{Kind, Node, Sim};
 use serde_json::{Value as Json, json};
 
 use super::game::{Suspect, set_up, take_log};
@@ -12,6 +12,13 @@ use super::generator::Generator;
 
 pub(super) static SCRIPT: LazyLock<Script> =
     LazyLock::new(|| luny_lang::build("saved.luny", include_str!("saved.luny")));
+
+fn start() -> (Sim, Node) {
+    let sim = Sim::new();
+    sim.set_navigation(|from, to| vec![from, to]);
+    let actor = set_up(&sim, &SCRIPT, Kind::Node2D).remove(0);
+    (sim, actor)
+}
 
 /// The JSON pointer of every part.
 fn parts(json: &Json, pointer: String, found: &mut Vec<String>) {
@@ -68,8 +75,7 @@ pub(super) fn damage(json: &mut Json, generator: &mut Generator) {
 pub fn saves(bytes: &[u8]) {
     assert_eq!(luny_lang::report(&SCRIPT), "");
     let mut generator = Generator(Unstructured::new(bytes));
-    let sim = Sim::new();
-    let actor = set_up(&sim, &SCRIPT, Kind::Node2D).remove(0);
+    let (sim, actor) = start();
     let (behaviour, runner) = (actor.behaviour(), sim.runner());
     sim.frames(generator.below(12) as u32);
     actor.send("write", 0);
@@ -108,4 +114,23 @@ pub fn saves(bytes: &[u8]) {
     assert_eq!((behaviour.load_state(&state), runner.load_globals(&globals)), (Ok(()), Ok(())));
     sim.quit();
     take_log(&sim);
+}
+
+#[test]
+fn any_number_of_a_state_may_be_huge() {
+    let (sim, actor) = start();
+    sim.frames(5);
+    let (state, mut pointers) = (actor.behaviour().save_state(), Vec::new());
+    parts(&state, String::new(), &mut pointers);
+    pointers.retain(|pointer| state.pointer(pointer).is_some_and(Json::is_number));
+    let mut loaded = 0;
+    for pointer in &pointers {
+        let ((sim, actor), mut damaged) = (start(), state.clone());
+        *damaged.pointer_mut(pointer).unwrap() = json!(1e308);
+        let _suspect = Suspect(pointer);
+        loaded += u32::from(actor.behaviour().load_state(&damaged).is_ok());
+        sim.frames(8);
+        take_log(&sim);
+    }
+    assert!(loaded > 0);
 }
