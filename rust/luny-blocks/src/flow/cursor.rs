@@ -55,8 +55,7 @@ impl ForEachLoop {
                     Ok(cursor.start(run, Listing { items, are_members: false }))
                 }
                 // A loop that waits is saved with its items, each for itself.
-                _ if cursor.items.is_lasting() => Ok(cursor.start(run, lister.items(run, &source)?)),
-                _ => match frozen(&source) {
+                _ => match if cursor.items.is_lasting() { None } else { frozen(&source) } {
                     Some((items, count)) => {
                         cursor.items.set(run, items);
                         Ok(count as f64)

@@ -16,7 +16,7 @@ pub(crate) use super::raw::type_name;
 use super::{callables, raw, variants};
 
 /// A number holds every integer up to this exactly. Larger ones, such as ids, pass through unchanged.
-pub(super) const LARGEST_EXACT: u64 = 1 << 53;
+const LARGEST_EXACT: u64 = 1 << 53;
 
 /// A variant that Luny has no type for.
 #[derive(Clone)]
@@ -78,13 +78,15 @@ pub(super) fn from_string(string: &GString) -> Value {
     string.chars().iter().collect::<String>().into()
 }
 
+/// `integer` as a number, if one holds it exactly.
+#[inline(always)]
+pub(super) fn exact(integer: i64) -> Option<f64> {
+    (integer.unsigned_abs() <= LARGEST_EXACT).then_some(integer as f64)
+}
+
 #[inline]
 pub(super) fn from_integer(number: i64) -> Value {
-    if number.unsigned_abs() <= LARGEST_EXACT {
-        Value::Number(number as f64)
-    } else {
-        EngineValue::wrap(number.to_variant())
-    }
+    exact(number).map_or_else(|| EngineValue::wrap(number.to_variant()), Value::Number)
 }
 
 /// `number` as an integer, if it is one.

@@ -12,7 +12,7 @@ use godot::sys::{self, builtin_fn, interface_fn};
 use luny_core::{Color, Value};
 
 use super::raw::{self, ObjectPointer};
-use super::values::{EngineValue, LARGEST_EXACT, from_variant};
+use super::values::{EngineValue, exact, from_variant};
 use super::{api, handles};
 
 /// The value of a variant. `of_owner` gives that of one which owns something, or is too large for a number.
@@ -33,9 +33,8 @@ pub(super) fn value_of(variant: &Variant, of_owner: impl FnOnce(VariantType) -> 
         VariantType::NIL => return Value::Null,
         VariantType::BOOL => return Value::Bool(read!(bool_from_variant: u8) != 0),
         VariantType::INT => {
-            let number = read!(int_from_variant: i64);
-            if number.unsigned_abs() <= LARGEST_EXACT {
-                return Value::Number(number as f64);
+            if let Some(number) = exact(read!(int_from_variant: i64)) {
+                return Value::Number(number);
             }
         }
         VariantType::FLOAT => return Value::Number(read!(float_from_variant: f64)),

@@ -2,17 +2,16 @@
 
 use arbitrary::Unstructured;
 use luny_script::{Count, SavedGame, SavedNode};
-use luny_sim::{Kind, Sim};
 
-use super::game::{Suspect, set_up, take_log};
+use super::game::{Suspect, take_log};
 use super::generator::Generator;
-use super::saves::{SCRIPT, damage};
+use super::saves::{damage, start};
 
 /// A damaged game is loaded or refused, a refusal changes nothing, and what is loaded can be saved and loaded again.
 pub fn games(bytes: &[u8]) {
     let mut generator = Generator(Unstructured::new(bytes));
-    let sim = Sim::new();
-    let (actors, runner) = (set_up(&sim, &SCRIPT, Kind::Node2D), sim.runner());
+    let (sim, actors) = start();
+    let runner = sim.runner();
     sim.frames(generator.below(12) as u32);
     let nodes: Vec<_> = actors.iter().map(|actor| actor.behaviour().node()).collect();
     let save = || {

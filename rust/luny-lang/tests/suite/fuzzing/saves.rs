@@ -10,14 +10,14 @@ use serde_json::{Value as Json, json};
 use super::game::{Suspect, set_up, take_log};
 use super::generator::Generator;
 
-pub(super) static SCRIPT: LazyLock<Script> =
+static SCRIPT: LazyLock<Script> =
     LazyLock::new(|| luny_lang::build("saved.luny", include_str!("saved.luny")));
 
-fn start() -> (Sim, Node) {
+pub(super) fn start() -> (Sim, Vec<Node>) {
     let sim = Sim::new();
     sim.set_navigation(|from, to| vec![from, to]);
-    let actor = set_up(&sim, &SCRIPT, Kind::Node2D).remove(0);
-    (sim, actor)
+    let actors = set_up(&sim, &SCRIPT, Kind::Node2D);
+    (sim, actors)
 }
 
 /// The JSON pointer of every part.
@@ -75,7 +75,8 @@ pub(super) fn damage(json: &mut Json, generator: &mut Generator) {
 pub fn saves(bytes: &[u8]) {
     assert_eq!(luny_lang::report(&SCRIPT), "");
     let mut generator = Generator(Unstructured::new(bytes));
-    let (sim, actor) = start();
+    let (sim, actors) = start();
+    let actor = &actors[0];
     let (behaviour, runner) = (actor.behaviour(), sim.runner());
     sim.frames(generator.below(12) as u32);
     actor.send("write", 0);
@@ -118,17 +119,17 @@ pub fn saves(bytes: &[u8]) {
 
 #[test]
 fn any_number_of_a_state_may_be_huge() {
-    let (sim, actor) = start();
+    let (sim, actors) = start();
     sim.frames(5);
-    let (state, mut pointers) = (actor.behaviour().save_state(), Vec::new());
+    let (state, mut pointers) = (actors[0].behaviour().save_state(), Vec::new());
     parts(&state, String::new(), &mut pointers);
     pointers.retain(|pointer| state.pointer(pointer).is_some_and(Json::is_number));
     let mut loaded = 0;
     for pointer in &pointers {
-        let ((sim, actor), mut damaged) = (start(), state.clone());
+        let ((sim, actors), mut damaged) = (start(), state.clone());
         *damaged.pointer_mut(pointer).unwrap() = json!(1e308);
         let _suspect = Suspect(pointer);
-        loaded += u32::from(actor.behaviour().load_state(&damaged).is_ok());
+        loaded += u32::from(actors[0].behaviour().load_state(&damaged).is_ok());
         sim.frames(8);
         take_log(&sim);
     }
