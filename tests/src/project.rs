@@ -11,7 +11,7 @@ use xtask::workspace::{Profile, root};
 use xtask::{addon, files};
 use zip::ZipArchive;
 
-use crate::{Launch, addon_library};
+use crate::{Launch, Run, addon_library};
 
 static GODOT: LazyLock<Godot> = LazyLock::new(|| Godot::find().unwrap());
 
@@ -38,6 +38,11 @@ impl Project {
     /// A copy of `tests/godot/<name>` with the addon. The folder needs no `project.godot`.
     pub fn fixture(name: &str) -> Self {
         Self::empty().with_files(&format!("tests/godot/{name}"))
+    }
+
+    /// A [fixture](Self::fixture) with `case.gd`, which its scripts extend for [`Self::run_cases`].
+    pub fn cases(name: &str) -> Self {
+        Self::fixture(name).with_files("tests/godot/cases")
     }
 
     /// A copy of `godot-project` with the addon, not yet imported.
@@ -106,6 +111,19 @@ impl Project {
     /// Like [`Self::godot`], but always this machine's engine.
     pub fn editor(&self, arguments: &[&str]) -> Launch<'_> {
         Launch::new(self.0.godot(&GODOT), arguments)
+    }
+
+    /// The line that `script` prints once all of its `test_` methods have run.
+    pub fn all_ran(&self, script: &str) -> String {
+        format!("{} ran", self.read(script).matches("\nfunc test_").count())
+    }
+
+    /// Runs every `test_` method of `script`. One that fails reports an error, so only `messages` may come.
+    #[track_caller]
+    pub fn run_cases(&self, script: &str, messages: &[&str]) -> Run {
+        let run = self.godot(&["--script", script]).verbose().expecting(messages).run();
+        assert!(run.lines().contains(&self.all_ran(script).as_str()), "{run}");
+        run
     }
 
     /// An export for Linux with that profile's template, or a release for the device. The lines in `overrides`

@@ -6,11 +6,7 @@ use luny_tests::{Project, Run};
 
 #[track_caller]
 fn run(script: &str, expected_messages: &[&str]) -> Run {
-    let project = Project::fixture("binding");
-    let count = project.read(script).matches("\nfunc test_").count();
-    let run = project.godot(&["--script", script]).verbose().expecting(expected_messages).run();
-    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
-    run
+    Project::cases("binding").run_cases(script, expected_messages)
 }
 
 #[test]
@@ -98,7 +94,7 @@ fn files_as_people_save_them() {
 
 #[test]
 fn lambdas_left_on_the_singleton_do_not_outlive_gdscript() {
-    let project = Project::fixture("binding");
+    let project = Project::cases("binding");
     let run = project.godot(&["--script", "lambdas.gd"]).verbose().run();
     assert!(run.lines().contains(&"connected"), "{run}");
 }

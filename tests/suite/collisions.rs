@@ -49,7 +49,7 @@ fn terrain_masks_crowds_and_brief_touches() {
 
 /// Runs the `test_` methods of a script, which report what fails as errors.
 fn check(project: &Project, script: &str) {
-    let count = format!("{} ran", project.read(script).matches("\nfunc test_").count());
+    let count = project.all_ran(script);
     in_every_engine_of(project, script, |engine, run| assert_eq!(run.lines(), [&count], "in {engine}"));
 }
 

@@ -4,12 +4,8 @@ use luny_tests::Project;
 
 #[test]
 fn an_edit_of_an_import_reaches_every_importer() {
-    let project = Project::fixture("imports");
-    project.write("case.gd", include_str!("../godot/binding/case.gd"));
-    let count = project.read("edits.gd").matches("\nfunc test_").count();
     let messages = ["res://lib/base.luny:2:", "cannot import \"res://lib/late.luny\": there is no such file"];
-    let run = project.godot(&["--script", "edits.gd"]).expecting(&messages).run();
-    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
+    Project::cases("imports").run_cases("edits.gd", &messages);
 }
 
 #[test]
@@ -29,8 +25,7 @@ fn check_names_a_mistake_in_an_import_once() {
 fn an_export_of_one_scene_has_what_its_scripts_import_and_load() {
     use luny_tests::Profile;
 
-    let project = Project::fixture("imports");
-    project.write("case.gd", include_str!("../godot/binding/case.gd"));
+    let project = Project::cases("imports");
     project.write("unused.luny", "func unused() { return 1 }");
     project.set("application/run/main_scene", "\"res://main.tscn\"");
     let preset = "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")";

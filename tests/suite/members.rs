@@ -4,11 +4,7 @@ use luny_tests::Project;
 
 #[track_caller]
 fn run(script: &str, expected_messages: &[&str]) {
-    let project = Project::fixture("members");
-    project.write("case.gd", include_str!("../godot/binding/case.gd"));
-    let count = project.read(script).matches("\nfunc test_").count();
-    let run = project.godot(&["--script", script]).verbose().expecting(expected_messages).run();
-    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
+    Project::cases("members").run_cases(script, expected_messages);
 }
 
 #[test]
@@ -39,11 +35,10 @@ fn collections() {
 /// Many of the calls are mistakes, which both Godot and Luny must report.
 #[test]
 fn lists_and_maps_behave_as_godots_own() {
-    let project = Project::fixture("members");
-    project.write("case.gd", include_str!("../godot/binding/case.gd"));
+    let project = Project::cases("members");
     let run = project.godot(&["--script", "lists.gd"]).run_unchecked();
     let told = run.lines().into_iter().filter(|line| line.starts_with("differs") || line.ends_with(" ran"));
-    assert_eq!(told.collect::<Vec<_>>(), ["4 ran"]);
+    assert_eq!(told.collect::<Vec<_>>(), [project.all_ran("lists.gd")]);
     assert!(!run.stderr.contains("panic") && !run.stderr.contains("SCRIPT ERROR"), "{run}");
 }
 

@@ -2,37 +2,37 @@ extends "res://case.gd"
 ## Godot's arrays and dictionaries in a script.
 
 
-func result_of(expression: String, collection: Variant) -> Variant:
+func value_of(expression: String, collection: Variant) -> Variant:
 	Luny.set_global("it", collection)
 	return run('var it = GVar["it"]\nOn.Awake(Var["got"] = %s)' % expression).get_var("got")
 
 
 func test_whole_numbers_and_vectors_match_integers() -> void:
 	var items := [1, 2.0, 2, Vector2i(3, 4), Vector3i(5, 6, 7), 2.0]
-	expect(result_of('[it.Call("has", 1), it.Call("has", 1.5)]', items), [true, false])
-	expect(result_of('[it.Call("has", it[3]), it.Call("find", 2)]', items), [true, 1.0])
-	expect(result_of('[it.Call("find", 2, 2), it.Call("rfind", 2, 4)]', items), [2.0, 2.0])
-	expect(result_of('[it.Call("count", 2), it.Call("find", Vector3(5, 6, 7))]', items), [3.0, 4.0])
-	expect(result_of('it.Call("bsearch", Vector2(2, 0))', [Vector2i(1, 0), Vector2i(2, 0)]), 1.0)
-	result_of('it.Call("erase", 1)', items)
+	expect(value_of('[it.Call("has", 1), it.Call("has", 1.5)]', items), [true, false])
+	expect(value_of('[it.Call("has", it[3]), it.Call("find", 2)]', items), [true, 1.0])
+	expect(value_of('[it.Call("find", 2, 2), it.Call("rfind", 2, 4)]', items), [2.0, 2.0])
+	expect(value_of('[it.Call("count", 2), it.Call("find", Vector3(5, 6, 7))]', items), [3.0, 4.0])
+	expect(value_of('it.Call("bsearch", Vector2(2, 0))', [Vector2i(1, 0), Vector2i(2, 0)]), 1.0)
+	value_of('it.Call("erase", 1)', items)
 	expect(items.size(), 5)
 
 	var bag := {1: "sword", 2.0: "float", Vector2i(1, 1): 8}
-	expect(result_of("[it[1], it[2]]", bag), ["sword", "float"])
-	expect(result_of("[it[Vector2(1, 1)], it[Vector2(1, 1.5)]]", bag), [8.0, null])
-	expect(result_of('[it.Call("get", 1), it.Call("has_all", [1, 2])]', bag), ["sword", true])
-	expect(result_of('it.Call("find_key", 8)', bag), Vector2(1, 1))
-	result_of('[it.Call("set", 1, "axe"), it.Call("set", 3, "new"), it.Call("erase", Vector2(1, 1))]', bag)
+	expect(value_of("[it[1], it[2]]", bag), ["sword", "float"])
+	expect(value_of("[it[Vector2(1, 1)], it[Vector2(1, 1.5)]]", bag), [8.0, null])
+	expect(value_of('[it.Call("get", 1), it.Call("has_all", [1, 2])]', bag), ["sword", true])
+	expect(value_of('it.Call("find_key", 8)', bag), Vector2(1, 1))
+	value_of('[it.Call("set", 1, "axe"), it.Call("set", 3, "new"), it.Call("erase", Vector2(1, 1))]', bag)
 	expect(bag, {1: "axe", 2.0: "float", 3: "new"})
 
 
 func test_a_whole_number_is_stored_as_an_integer_among_integers() -> void:
 	var items := [1, 2]
-	result_of('[it.Call("append", 3), it.Call("insert", 0, 0), it.Call("set", 1, 7)]', items)
-	result_of('[it.Call("push_back", 0.5), it.Call("append", 4)]', items)
+	value_of('[it.Call("append", 3), it.Call("insert", 0, 0), it.Call("set", 1, 7)]', items)
+	value_of('[it.Call("push_back", 0.5), it.Call("append", 4)]', items)
 	expect(var_to_str(items), "[0, 7, 2, 3, 0.5, 4.0]")
 	var stats := {"gold": 1, "speed": 1.0}
-	result_of('[it.Call("set", "gold", 5), it.Call("set", "speed", 5)]', stats)
+	value_of('[it.Call("set", "gold", 5), it.Call("set", "speed", 5)]', stats)
 	expect(var_to_str(stats.values()), "[5, 5.0]")
 
 
@@ -50,7 +50,7 @@ func test_an_array_is_searched_and_indexed_whatever_its_type() -> void:
 	var typed: Array[int] = [1, 2, 3]
 	var floats: Array[float] = [1.0, 2.0, 3.0]
 	for items: Variant in [typed, floats, [1, 2.0, 3], PackedInt32Array(typed)]:
-		expect(result_of("[2 in it, 4 in it, it.find(3), it[-1], it.size()]", items), [true, false, 2.0, 3.0, 3.0])
+		expect(value_of("[2 in it, 4 in it, it.find(3), it[-1], it.size()]", items), [true, false, 2.0, 3.0, 3.0])
 
 
 func test_a_loop_has_the_items_that_were_there_at_its_start() -> void:

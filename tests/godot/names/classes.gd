@@ -2,10 +2,6 @@ extends "res://case.gd"
 ## The classes of the engine and the project, autoloads and resources.
 
 
-func result_of(body: String, arguments: Array = [null]) -> Variant:
-	return run("func f(it) { %s }" % body).call_function("f", arguments)
-
-
 func test_classes_of_the_engine() -> void:
 	var grid := "let g = AStarGrid2D.new(); g.region = Rect2i(0, 0, 3, 3); g.update(); "
 	expect(result_of(grid + "return g.get_id_path(Vector2i(0, 0), Vector2(2, 0))[1]"), Vector2(1, 0))

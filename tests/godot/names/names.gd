@@ -2,10 +2,6 @@ extends "res://case.gd"
 ## Signals, functions as callables, and lists and maps on their way to Godot.
 
 
-func result_of(body: String, arguments: Array = [null]) -> Variant:
-	return run("func f(it) { %s }" % body).call_function("f", arguments)
-
-
 func test_a_signal_is_taken_in_each_form() -> void:
 	var source := """extends Node2D
 		let heard = []

@@ -42,11 +42,7 @@ fn compare(cases: &[Case]) {
 /// Runs every test of `script`. Together they must give exactly these messages.
 #[track_caller]
 fn run_cases(script: &str, messages: &[&str]) {
-    let project = Project::fixture("names");
-    project.write("case.gd", include_str!("../../godot/binding/case.gd"));
-    let count = project.read(script).matches("\nfunc test_").count();
-    let run = project.import().godot(&["--script", script]).verbose().expecting(messages).run();
-    assert!(run.lines().contains(&format!("{count} ran").as_str()), "{run}");
+    let run = Project::cases("names").import().run_cases(script, messages);
     assert_eq!(run.messages().len(), messages.len(), "{run}");
 }
 
@@ -136,8 +132,7 @@ const MISTAKES: &[(&str, &str)] = &[
 fn each_mistake_is_one_message_with_its_place_in_a_release_export() {
     use luny_tests::Profile;
 
-    let project = Project::fixture("names");
-    project.write("case.gd", include_str!("../../godot/binding/case.gd"));
+    let project = Project::cases("names");
     let script = |statement: &str| {
         let helpers = "func id(value) { return value }; func endless(n) { return endless(n + 1) }";
         format!("extends Node\n{helpers}; On.Ready {{ {statement} }}\n")

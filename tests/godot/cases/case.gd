@@ -64,6 +64,11 @@ func run(source: String, host: Node = null, behaviour: LunyBehaviour = null) -> 
 	return behaviour
 
 
+## What `body` returns as a function of `it`.
+func result_of(body: String, arguments: Array = [null]) -> Variant:
+	return run("func f(it) { %s }" % body).call_function("f", arguments)
+
+
 func note(event: String, value: Variant = null) -> void:
 	trace.append(event if value == null else "%s %s" % [event, value])
 
