@@ -28,7 +28,7 @@ pub(crate) fn tell_property(linker: &mut Linker, owner: &Origin, name: &Origin, 
 
 /// Tells of `owner.name(arguments)`.
 pub(crate) fn tell_call(linker: &mut Linker, owner: &Origin, name: Origin, arguments: &[Expr]) {
-    linker.uses(Role::Member(Access::Call, owner.clone()), name.clone());
+    linker.uses(Role::Member(Access::Call(arguments.len()), owner.clone()), name.clone());
     tell_arguments(linker, owner, name, arguments);
 }
 

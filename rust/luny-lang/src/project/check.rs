@@ -1,5 +1,6 @@
 //! Warns of the names in a script that nothing in the project answers to.
 
+use luny_core::suggest::argument_count;
 use luny_script::{Access, Aspect, Code, Diagnostic, Origin, Role, Script, Search, Span};
 use rustc_hash::FxHashSet;
 
@@ -185,12 +186,16 @@ impl Resolver<'_, '_> {
                 let meant = self.survey.nearest(name, || names(self.offers(&role, "", true)));
                 let (code, noun) = match access {
                     Access::Read | Access::Write => (Code::UnknownMember, "property or variable"),
-                    Access::Call => (Code::UnknownMember, "method or function"),
+                    Access::Call(_) => (Code::UnknownMember, "method or function"),
                     Access::Signal => (Code::UnknownSignal, "signal"),
                     Access::ReadVariable | Access::WriteVariable => (Code::UnknownVariable, "variable"),
                 };
                 let message = format!("{} {noun} \"{}\"", self.who_lacks(&owner, access), shortened(name));
                 return Some(Slip { code, message, meant });
+            }
+            if let Access::Call(given) = access {
+                let message = argument_count(name, self.counts_taken(&owner, name)?, given).err()?;
+                return Some(Slip { code: Code::ArgumentCount, message, meant: None });
             }
             origin = Origin::Member(origin.into(), name.into());
         }

@@ -102,9 +102,13 @@ impl<'a> Resolver<'_, 'a> {
             || supplies.declared.contains(name) && loose.flat_map(of_script).any(|member| member == name)
     }
 
+    pub fn may_be_no_node(&self, owner: &Values) -> bool {
+        owner.is_open() || owner.types.iter().any(|it| self.is_class(it) && !self.survey.extends(it, "Node"))
+    }
+
     /// Whether a name that code computes may be this member of `owner`.
     fn is_computed(&self, owner: &Values, access: Access, name: &str) -> bool {
-        let (survey, supplies) = (self.survey, &self.survey.supplies);
+        let supplies = &self.survey.supplies;
         let may_be_any_object = || owner.is_open() || owner.types.iter().any(|it| self.is_class(it));
         let may_have_scripts = || {
             may_be_any_object()
@@ -112,14 +116,13 @@ impl<'a> Resolver<'_, 'a> {
                 || !supplies.loose_scripts.is_empty()
                 || owner.nodes.iter().any(|node| self.scripts_of(*node).next().is_some())
         };
-        let may_be_no_node = || {
-            owner.is_open() || owner.types.iter().any(|it| self.is_class(it) && !survey.extends(it, "Node"))
-        };
         let is_property = matches!(access, Access::Read | Access::Write);
         (is_property || is_variable(access)) && supplies.added_variables.has(name) && may_have_scripts()
             || matches!(access, Access::Read | Access::Signal) && supplies.added_signals.has(name)
             || is_property && supplies.changes.contains(&Aspect::Properties) && may_be_any_object()
-            || !is_variable(access) && supplies.changes.contains(&Aspect::Members) && may_be_no_node()
+            || !is_variable(access)
+                && supplies.changes.contains(&Aspect::Members)
+                && self.may_be_no_node(owner)
     }
 
     /// Whether any object at all may have it.

@@ -8,6 +8,7 @@
 
 mod attachments;
 mod blind_spots;
+mod calls;
 mod check;
 mod facts;
 mod forest;

@@ -178,7 +178,7 @@ impl Survey<'_> {
             let is_from_outside = matches!(
                 used.role,
                 Role::Shares
-                    | Role::Member(Access::Write | Access::WriteVariable | Access::Call | Access::Read, _)
+                    | Role::Member(Access::Write | Access::WriteVariable | Access::Call(_) | Access::Read, _)
             );
             if let (true, Origin::Text(name, _)) = (is_from_outside, &used.name) {
                 supplies.share(name);

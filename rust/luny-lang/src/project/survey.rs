@@ -1,6 +1,6 @@
 //! The project as a whole, at one moment.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use luny_core::classes::{ClassDatabase, Member};
@@ -8,6 +8,7 @@ use luny_core::suggest;
 use luny_script::{Code, Diagnostic, Role, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::Callees;
 use super::facts::OtherScript;
 use super::forest::{Forest, NodeId};
 use super::index::Index;
@@ -30,6 +31,7 @@ pub struct Survey<'a> {
     pub(super) other_classes: FxHashMap<&'a str, &'a OtherScript>,
     /// By `class_name`, the files of any language that have it.
     class_files: FxHashMap<&'a str, Vec<&'a str>>,
+    pub(super) callees: OnceCell<Callees<'a>>,
     members: RefCell<FxHashMap<(String, String), Option<Member>>>,
     class_names: RefCell<FxHashMap<String, Rc<[String]>>>,
     comparisons: Cell<usize>,
@@ -47,6 +49,7 @@ impl<'a> Survey<'a> {
             loose: FxHashSet::default(),
             other_classes: index.others.values().filter_map(named).collect(),
             class_files: FxHashMap::default(),
+            callees: OnceCell::new(),
             members: RefCell::default(),
             class_names: RefCell::default(),
             comparisons: Cell::new(0),

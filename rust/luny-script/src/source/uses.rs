@@ -82,8 +82,8 @@ pub enum Access {
     Read,
     /// It is written, and the owner may be a map.
     Write,
-    /// It is called.
-    Call,
+    /// It is called with so many arguments.
+    Call(usize),
     /// It is emitted or heard.
     Signal,
     /// It is a variable of the owner's scripts, and is read.
