@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::{Behaviour, ScriptRunner};
+use crate::source::Holder;
 use crate::state::{
     Debugging, Flags, Instance, Note, Part, Routine, Run, Slot, StateView, TransitionView, Writer,
 };
@@ -100,8 +101,15 @@ impl Behaviour {
         instance.rare().changes.borrow().get(index)?.writer.as_ref().map(Change::by)
     }
 
-    /// Sets a variable for the debugger. During a stop, the change would otherwise count as that line's.
+    /// Sets a variable for the debugger, which may not give an `int` a fraction. During a stop, the change would otherwise count as that line's.
     pub fn edit_variable(&self, name: &str, value: Value) -> Result<(), String> {
+        let script = self.script();
+        let outline = script.outline();
+        let is_whole = outline.integers.contains(&Holder::Variable(name.into()))
+            || outline.exports.iter().any(|export| export.is_whole && export.name == name);
+        if is_whole && matches!(value, Value::Number(number) if number.fract() != 0.0) {
+            return Err(format!("\"{name}\" takes only whole numbers"));
+        }
         let (outcome, instance) = (self.set_variable(name, value), self.instance());
         if let Some(&index) = instance.program.variables.by_name.get(name)
             && let Some(change) = instance.rare().changes.borrow_mut().get_mut(index)
