@@ -3,9 +3,9 @@
 use std::array;
 use std::f64::consts::PI;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use luny_core::{Color, Value};
-use luny_script::{Expr, Fault, Lanes, Outcome, Values, blocks, inline, namespace};
+use luny_script::{Expr, Fault, Outcome, Values, blocks, inline, namespace};
 
 /// Like [`Expr::pure`] on the blocks that have the parameters' names, for a short function that cannot fail.
 macro_rules! small {
@@ -84,7 +84,7 @@ blocks! {
             Expr::pure([from, to, weight], |(from, to, weight): (Value, Value, f64)| {
                 each([&from, &to], |[from, to]| lerp(from, to, weight))
             })
-            .inlining(inline!(|from: f64, to: f64, weight: f64| Some(lerp(from, to, weight))))
+            .inlining(inline!(|from, to, weight: f64| each_alike([from, to], #[inline(always)] |[from, to]| lerp(from, to, weight))))
         }
         /// `from`, moved straight towards `to` by at most `step`.
         "MoveToward" fn move_toward(&self, from: Expr, to: Expr, step: Expr) -> Expr {
@@ -111,27 +111,30 @@ fn lerp(from: f64, to: f64, weight: f64) -> f64 {
     from + (to - from) * weight
 }
 
-/// What `pick` makes of the whole part and the rest. On plain x86-64 the standard functions are slow calls.
+/// What `correct` makes of the nearest whole number, or the even one of two, and of the rest. On plain x86-64 the
+/// standard functions are slow calls.
 #[inline(always)]
-fn rounded(number: f64, pick: impl Fn(f64, f64) -> f64) -> f64 {
-    let whole = number as i64 as f64;
-    // From here on every number is whole.
-    if number.abs() < 2.0_f64.powi(52) { pick(whole, number - whole).copysign(number) } else { number }
+fn rounded(number: f64, correct: impl Fn(f64, f64) -> f64) -> f64 {
+    // From here on every number is whole, so adding it rounds.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    let shift = WHOLE.copysign(number);
+    let nearest = number + shift - shift;
+    if number.abs() < WHOLE { correct(nearest, number - nearest).copysign(number) } else { number }
 }
 
 #[inline(always)]
 pub(crate) fn round(number: f64) -> f64 {
-    rounded(number, |whole, rest| whole + f64::from(rest.abs() >= 0.5).copysign(rest))
+    rounded(number, |nearest, rest| if rest == 0.5_f64.copysign(number) { number + rest } else { nearest })
 }
 
 #[inline(always)]
 pub(crate) fn floor(number: f64) -> f64 {
-    rounded(number, |whole, rest| whole - f64::from(rest < 0.0))
+    rounded(number, |nearest, rest| nearest - if rest < 0.0 { 1.0 } else { 0.0 })
 }
 
 #[inline(always)]
 pub(crate) fn ceil(number: f64) -> f64 {
-    rounded(number, |whole, rest| whole + f64::from(rest > 0.0))
+    rounded(number, |nearest, rest| nearest + if rest > 0.0 { 1.0 } else { 0.0 })
 }
 
 /// Halving the list keeps a long one from nesting deeply.
@@ -149,24 +152,39 @@ pub(crate) fn each<const N: usize>(
     values: [&Value; N],
     mut function: impl FnMut([f64; N]) -> f64,
 ) -> Outcome<Value> {
-    if values.iter().all(|value| matches!(value, Value::Number(_))) {
-        return Ok(function(values.map(|value| value.as_number().unwrap_or_default())).into());
+    match each_alike(values, &mut function) {
+        Some(value) => Ok(value),
+        None => each_component(values, function),
     }
-    let Some(first) = Lanes::of(values[0]) else { return each_component(values, function) };
-    let mut all = [first.parts; N];
-    for (parts, value) in all.iter_mut().zip(values).skip(1) {
-        match Lanes::of(value) {
-            Some(lanes) if lanes.width == first.width => *parts = lanes.parts,
-            _ => return each_component(values, function),
-        }
+}
+
+/// Like [`each`], if the values are all of one type.
+#[inline(always)]
+fn each_alike<const N: usize>(
+    values: [&Value; N],
+    mut function: impl FnMut([f64; N]) -> f64,
+) -> Option<Value> {
+    macro_rules! apply {
+        ($kind:ident($whole:ident) => $parts:expr, $width:literal) => {{
+            let mut all = [[0.0; $width]; N];
+            for index in 0..N {
+                let Value::$kind($whole) = values[index] else { return None };
+                all[index] = $parts;
+            }
+            let mut parts = [0.0; $width];
+            for axis in 0..$width {
+                parts[axis] = function(array::from_fn(|index| all[index][axis].into())) as _;
+            }
+            parts
+        }};
     }
-    let mut parts = Vec4::ZERO;
-    for axis in 0..4 {
-        if axis < first.width as usize {
-            parts[axis] = function(array::from_fn(|index| all[index][axis].into())) as f32;
-        }
-    }
-    Ok(Lanes { parts, ..first }.to_value())
+    Some(match values[0] {
+        Value::Number(_) => Value::Number(apply!(Number(number) => [*number], 1)[0]),
+        Value::Vector2(_) => Vec2::from_array(apply!(Vector2(vector) => vector.to_array(), 2)).into(),
+        Value::Vector3(_) => Vec3::from_array(apply!(Vector3(vector) => vector.to_array(), 3)).into(),
+        Value::Color(_) => Color(apply!(Color(colour) => colour.0, 4)).into(),
+        _ => return None,
+    })
 }
 
 #[inline(never)]
@@ -215,6 +233,8 @@ mod tests {
             1.0,
             1.5,
             2.5,
+            3.5_f64.next_down(),
+            2.0_f64.powi(52).next_down(),
             7.9,
             4.5e15 + 0.5,
             1e16,

@@ -42,19 +42,14 @@ impl Spot {
             Self::Object(object) if run.host() == Some(object) => Target::Host(run.host_id()?),
             Self::Object(object) => Target::Object(object),
         };
-        position(run, target, Space::World)
+        run.position(target, Space::World)
     }
 }
 
 /// Where the host is in the world, or was when it left the tree.
 #[inline(always)]
 pub(crate) fn host_position(run: &Run) -> Option<Point> {
-    position(run, Target::Host(run.host_id()?), Space::World)
-}
-
-#[inline(always)]
-pub(crate) fn position(run: &Run, target: Target, space: Space) -> Option<Point> {
-    run.engine().position(target, space).as_ref().map(Point::reread)
+    run.position(Target::Host(run.host_id()?), Space::World)
 }
 
 /// The way from one point to another, in the world of the first.

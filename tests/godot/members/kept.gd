@@ -9,6 +9,8 @@ const CHANGES: Array[String] = [
 	'arm.Call("rotate", 0.3)',
 	"target.Transform.GlobalPosition += Vector2(1, 2)",
 	"Transform.Move(Vector2.Up, 200)",
+	"Transform.Position = Vector2(Random.Range(0, 1), 2)",
+	"Transform.GlobalPosition = Vector2(Random.Range(0, 1), 3)",
 	"Transform.MoveTowards(target, 90)",
 	'Self["position"] = Vector2(Random.Range(0, 1), 4)',
 	'Self["top_level"] = !Self["top_level"]',
@@ -121,6 +123,20 @@ func test_a_script_that_a_move_sets_is_seen_while_nothing_else_is_kept() -> void
 	start("On.Ready(%s, %s)" % [source, source], cast())
 	await frames(2)
 	expect_trace(["z 77.0", "z 0.0"])
+
+
+func test_a_host_that_undoes_its_move_is_read_afresh() -> void:
+	add(scene, Node2D.new()).add_to_group("watched")
+	for write: String in ["Transform.Position = Vector2(9, 0)", "Transform.MoveTowards(Vector2(9, 0), 1e6)"]:
+		for look_up: String in ["0", 'Get.First("watched")']:
+			var host := Tripwire.new()
+			host.tripped = func() -> void:
+				if host.position.x > 5:
+					host.position.x = 5
+			var body := "let found = %s; Transform.Position = Vector2.Zero; %s" % [look_up, write]
+			run('On.Ready { for i in 4 { %s; Event.Emit("x", Transform.Position.X) } }' % body, host)
+			await frames(1)
+			expect_trace(["x 5.0", "x 5.0", "x 5.0", "x 5.0"])
 
 
 ## Godot gives a new object the slot of one that was freed, and the slot picks the record.

@@ -87,16 +87,10 @@ impl Cursor {
     }
 
     /// Goes to the next item, and returns whether there is one.
-    #[inline]
-    fn advance(self, run: &Run) -> bool {
+    #[inline(always)]
+    fn advance(&self, run: &Run) -> bool {
         let mut next = self.next.number(run).unwrap_or_default() as u32 as usize;
-        let member_at = |index| {
-            self.members.peek(run, |members| match members {
-                Value::List(members) => members.items().get(index)?.as_object(),
-                _ => None,
-            })
-        };
-        while let Some(member) = member_at(next) {
+        while let Some(member) = self.members.object_at(run, next) {
             next += 1;
             if run.engine().presence(member) == Presence::Alive {
                 self.next.set(run, f64::from(next as u32));
@@ -104,6 +98,11 @@ impl Cursor {
                 return true;
             }
         }
+        self.take_item(run, next)
+    }
+
+    #[inline(never)]
+    fn take_item(&self, run: &Run, next: usize) -> bool {
         let item = self.items.peek(run, |items| match items {
             Value::Number(count) => ((next as f64) < *count).then(|| Value::from(next as f64)),
             _ => items.item(next),

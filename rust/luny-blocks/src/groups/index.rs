@@ -55,6 +55,8 @@ struct Positions {
     points: Points,
     /// How many of the revision's moves they include. `None` until the first search since the listing.
     moves: Option<usize>,
+    /// Where the latest search for the nearest began, whose it was, and what it found. A `var` asks at each use.
+    nearest: Option<(Vec3, Option<ObjectId>, Option<ObjectId>)>,
 }
 
 pub(super) struct Index {
@@ -136,6 +138,7 @@ impl Index {
         if !belongs {
             self.is_gone[rank] = true;
             self.count -= 1;
+            (self.flat.nearest, self.solid.nearest) = (None, None);
             self.values = None;
         }
         true
@@ -200,7 +203,7 @@ impl Index {
     fn locate(&mut self, engine: &dyn Engine, from: Point) {
         self.update(engine);
         let (log, members, is_gone) = (engine.change_log(), &self.members, &self.is_gone);
-        let Positions { points, moves } =
+        let Positions { points, moves, nearest } =
             if let Point::Flat(_) = from { &mut self.flat } else { &mut self.solid };
         let position = |rank: u32| {
             let member = Target::Object(members[rank as usize]);
@@ -213,6 +216,9 @@ impl Index {
             (known..move_count).all(|entry| {
                 let carried = self.ranks.carried_by(engine, members, log.moved(entry));
                 let Some(left) = allowance.checked_sub(carried.len()) else { return false };
+                if left < allowance {
+                    *nearest = None;
+                }
                 allowance = left;
                 carried
                     .filter(|rank| !is_gone[*rank as usize])
@@ -221,6 +227,7 @@ impl Index {
         });
         if !is_current {
             log.follow_moves();
+            *nearest = None;
             points.fill((0..members.len() as u32).map(position));
         }
     }
@@ -249,10 +256,16 @@ impl Index {
     pub fn nearest(&mut self, engine: &dyn Engine, host: Option<ObjectId>, from: Point) -> Option<ObjectId> {
         self.locate(engine, from);
         let (members, is_gone) = (&self.members, &self.is_gone);
-        let Positions { points, .. } =
+        let Positions { points, nearest, .. } =
             if let Point::Flat(_) = from { &mut self.flat } else { &mut self.solid };
-        let is_host = |rank: u32| Some(members[rank as usize]) == host;
-        let nearest = points.nearest(plane(from, from), is_host, |rank| !is_gone[rank as usize]);
-        nearest.map(|rank| members[rank as usize])
+        let from = plane(from, from);
+        match *nearest {
+            Some((start, asker, found)) if (start, asker) == (from, host) => found,
+            _ => {
+                let is_host = |rank: u32| Some(members[rank as usize]) == host;
+                let found = points.nearest(from, is_host, |rank| !is_gone[rank as usize]);
+                nearest.insert((from, host, found.map(|rank| members[rank as usize]))).2
+            }
+        }
     }
 }

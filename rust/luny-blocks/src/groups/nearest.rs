@@ -43,12 +43,17 @@ impl Part {
     }
 }
 
+/// A number that sorts by squared distance and then by rank, so that picking the least takes no branch.
+#[inline(always)]
+fn closeness(squared: f32, rank: u32) -> u64 {
+    u64::from(squared.to_bits()) << 32 | u64::from(rank)
+}
+
 struct Search<F> {
     from: Vec3,
     is_ignored: F,
-    /// The squared distance and the rank.
-    best: (f32, u32),
-    best_index: usize,
+    /// The least [`closeness`] so far.
+    best: u64,
     comparisons: usize,
 }
 
@@ -105,16 +110,16 @@ impl Points {
         loop {
             self.begin_search();
             let mut search =
-                Search { from, is_ignored, best: (f32::INFINITY, NONE), best_index: 0, comparisons: 0 };
+                Search { from, is_ignored, best: closeness(f32::INFINITY, NONE), comparisons: 0 };
             self.search(self.whole(), &mut search);
             self.comparisons = self.comparisons.map(|earlier| earlier + search.comparisons);
-            match search.best.1 {
+            match search.best as u32 {
                 NONE => return None,
                 rank if usable(rank) => return Some(rank),
                 rank => {
-                    self.entries[search.best_index].rank = NONE;
-                    self.places[rank as usize] = NONE;
-                    self.refit(self.whole(), search.best_index);
+                    let place = std::mem::replace(&mut self.places[rank as usize], NONE) as usize;
+                    self.entries[place].rank = NONE;
+                    self.refit(self.whole(), place);
                 }
             }
         }
@@ -193,17 +198,15 @@ impl Points {
     fn search(&self, part: Part, search: &mut Search<impl Fn(u32) -> bool>) {
         let Some(halves) = self.sorted_halves(part) else {
             search.comparisons += part.end - part.start;
-            for (index, entry) in (part.start..).zip(&self.entries[part.start..part.end]) {
-                let candidate = (entry.position.distance_squared(search.from), entry.rank);
-                if candidate < search.best && entry.rank != NONE && !(search.is_ignored)(entry.rank) {
-                    (search.best, search.best_index) = (candidate, index);
-                }
-            }
+            let (entries, from) = (self.entries[part.start..part.end].iter(), search.from);
+            let counted = entries.filter(|entry| entry.rank != NONE && !(search.is_ignored)(entry.rank));
+            let measured = counted.map(|entry| closeness(entry.position.distance_squared(from), entry.rank));
+            search.best = measured.fold(search.best, u64::min);
             return;
         };
         let [left, right] = halves.map(|half| {
             let Branch { min, max, lowest_rank } = self.branches[half.branch];
-            ((search.from.max(min).min(max).distance_squared(search.from), lowest_rank), half)
+            (closeness(search.from.max(min).min(max).distance_squared(search.from), lowest_rank), half)
         });
         for (at_best, half) in if right.0 < left.0 { [right, left] } else { [left, right] } {
             if at_best < search.best {

@@ -164,13 +164,29 @@ impl Running {
         match &edge.test {
             Test::Condition(condition) => {
                 Routine::stay_awake(run, Beat::Frame);
-                !(is_for_any && self.is_active(run, edge.target))
-                    && run.guard(edge.site, || condition.get(run)).unwrap_or(false)
+                !(is_for_any && self.is_active(run, edge.target)) && condition.holds(run, edge.site)
             }
             Test::Time(length, deadline) => edge.is_due(run, length, *deadline),
             Test::Heard(heard, _) => heard.replace(run, false),
             Test::Done => state.root.as_ref().map_or(!is_for_any, |root| root.is_done.is_set(run)),
         }
+    }
+
+    #[inline(always)]
+    #[expect(clippy::manual_find, reason = "`find` is not inlined, which costs a call in every turn")]
+    fn first_open<'a>(
+        &self,
+        run: &Run,
+        edges: &'a [Edge],
+        state: &StateCode,
+        is_for_any: bool,
+    ) -> Option<&'a Edge> {
+        for edge in edges {
+            if self.is_open(run, edge, state, is_for_any) {
+                return Some(edge);
+            }
+        }
+        None
     }
 
     #[inline(never)]
@@ -224,8 +240,10 @@ impl Running {
     /// Takes the first open transition out of the active `state` of `level`. Returns whether there was one.
     #[inline(always)]
     fn leave(&self, run: &Run, level: &Level, state: &StateCode) -> bool {
-        let for_any = level.any.iter().find(|edge| self.is_open(run, edge, state, true));
-        let open = for_any.or_else(|| state.edges.iter().find(|edge| self.is_open(run, edge, state, false)));
+        let open = match self.first_open(run, &level.any, state, true) {
+            None => self.first_open(run, &state.edges, state, false),
+            open => open,
+        };
         if let Some(edge) = open.filter(|_| run.is_active()) {
             self.take(run, edge);
         }

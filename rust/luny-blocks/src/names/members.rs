@@ -8,8 +8,8 @@ use luny_script::{
     Action, Effects, Expr, Fault, Linker, Name, Origin, Outcome, Place, Run, ShortCut, VariableOf, inline,
 };
 
+use crate::lists;
 use crate::uses::tell_property;
-use crate::{lists, spot};
 
 /// `$native`, with a usual case that is compiled for the [axis](axis_of) if there is one. That is its `AXIS`.
 macro_rules! for_axis {
@@ -142,8 +142,7 @@ fn world_position(owner: Expr) -> Expr {
     Expr::native(Effects::Any, [owner], |_| {
         let member = Member::new("global_position");
         move |run, owner: Value| {
-            let of_node =
-                owner.as_object().and_then(|node| spot::position(run, Target::Object(node), Space::World));
+            let of_node = owner.as_object().and_then(|node| run.position(Target::Object(node), Space::World));
             of_node.map_or_else(|| member.read_any(run, &owner), |position| Ok(position.into()))
         }
     })

@@ -11,7 +11,7 @@ pub fn of_host(name: &str, is_flat: bool) -> Option<Place> {
     // Each kind of host has its own form, which is cheaper than one that tells the kinds of vector apart.
     macro_rules! position {
         ($name:ident, $space:ident, $point:path, $value:path) => {{
-            let read = move |run: &Run, host| match run.engine().position(host, $space) {
+            let read = move |run: &Run, host| match run.position(host, $space) {
                 Some($point(point)) => Some(point),
                 _ => None,
             };

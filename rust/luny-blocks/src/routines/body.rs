@@ -126,7 +126,7 @@ impl Body {
         let Draft { gates, each, root, .. } = &self.parts;
         if !each[beat as usize].is_empty() {
             Routine::stay_awake(run, beat);
-            let is_open = gates.iter().all(|gate| run.guard(self.site, || gate.get(run)).unwrap_or(false));
+            let is_open = gates.iter().all(|gate| gate.holds(run, self.site));
             for steps in each[beat as usize].iter().filter(|_| is_open) {
                 steps.attempt(run);
                 if !self.goes_on(run) {

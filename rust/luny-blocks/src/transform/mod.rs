@@ -10,7 +10,7 @@ use luny_script::{Action, Expr, FromValue, IntoValue, Outcome, Place, Run, Task,
 use motion::{Heading, Pursuit, angles, as_rotation, pursue};
 use owner::{NewVector, acting, acting_at, lacks_transform, reading, refuse_number, refused};
 
-use crate::spot::{self, Spot};
+use crate::spot::Spot;
 
 /// The transform of an object.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl TransformOf {
     fn position_in(&self, space: Space) -> Place {
         self.part(
             #[inline(always)]
-            move |run, target| spot::position(run, target, space),
+            move |run, target| run.position(target, space),
             #[inline(always)]
             move |run, target, new: NewVector| {
                 let NewVector::Vector(new) = new else { return refuse_number(run, target) };

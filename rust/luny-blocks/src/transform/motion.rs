@@ -66,7 +66,7 @@ pub(super) fn angles(rotation: Rotation) -> Vec3 {
 #[inline(always)]
 pub(super) fn pursue(run: &Run, target: Target, goal: Spot, speed: f64) -> Outcome<Status> {
     let Some(goal) = goal.position(run) else { return Ok(Status::Failure) };
-    match run.engine().move_towards(target, goal.reread(), (speed * run.delta()) as f32) {
+    match run.engine().move_towards(target, goal.flat(), goal.solid(), (speed * run.delta()) as f32) {
         Ok(true) => Ok(Status::Success),
         Ok(false) => Ok(Status::Running),
         Err(error) => refused(run, target, error, "position").map(|()| Status::Failure),

@@ -1,5 +1,6 @@
 use std::cell::{Cell, RefCell};
 
+use super::KeptPositions;
 use crate::ObjectId;
 
 /// A revision ends after this many entries of one kind, which bounds the memory that a long loop takes.
@@ -20,6 +21,7 @@ pub struct ChangeLog {
     follows_moves: Cell<bool>,
     moves: RefCell<Vec<ObjectId>>,
     regroupings: RefCell<Vec<ObjectId>>,
+    positions: KeptPositions,
 }
 
 impl ChangeLog {
@@ -35,6 +37,12 @@ impl ChangeLog {
         self.epoch.get()
     }
 
+    /// The positions that hold until this log hears otherwise.
+    #[inline(always)]
+    pub fn positions(&self) -> &KeptPositions {
+        &self.positions
+    }
+
     /// A number that grows whenever the members of any group may have changed.
     #[inline]
     pub fn group_stamp(&self) -> u64 {
@@ -45,6 +53,7 @@ impl ChangeLog {
     #[inline]
     pub fn end_epoch(&self) {
         self.epoch.set(self.epoch.get() + 1);
+        self.positions.forget();
     }
 
     /// For the engine: anything may have changed.
@@ -70,8 +79,9 @@ impl ChangeLog {
     }
 
     /// For the engine: the transform of `node` has changed, and so have the positions of the nodes below it.
-    #[inline]
+    #[inline(always)]
     pub fn note_move(&self, node: ObjectId) {
+        self.positions.note_move(node);
         if self.follows_moves.get() {
             self.note(&self.moves, node);
         }

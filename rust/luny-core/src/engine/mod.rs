@@ -8,6 +8,7 @@
 
 mod built_ins;
 mod change_log;
+mod kept_positions;
 mod mouse;
 mod navigation;
 mod objects;
@@ -19,6 +20,7 @@ mod tree;
 pub use crate::error::{EngineError, EngineResult};
 pub use built_ins::{BuiltIns, EngineFunction};
 pub use change_log::ChangeLog;
+pub use kept_positions::KeptPositions;
 pub use mouse::{Mouse, MouseMotion, Picked};
 pub use navigation::{MapState, Navigation, Walker, WallContact};
 pub use objects::{Behaviours, Connection, Lifecycle, Objects, Presence};

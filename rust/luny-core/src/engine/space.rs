@@ -111,12 +111,13 @@ pub trait Transforms {
         Ok(())
     }
 
-    /// Moves by up to `reach` towards a world point, and returns whether it is there.
-    fn move_towards(&self, target: Target, goal: Point, reach: f32) -> Result<bool, MoveError> {
+    /// Moves by up to `reach` towards the world point that is for its world, and returns whether it is there.
+    fn move_towards(&self, target: Target, flat: Vec2, solid: Vec3, reach: f32) -> Result<bool, MoveError> {
         let from = self.position(target, Space::World).ok_or(MoveError::NoTransform)?;
+        let goal = from.either(flat, solid);
         let to = MoveError::check(from.towards(goal, reach))?;
         self.set_position(target, Space::World, to);
-        Ok(to == goal.like(from))
+        Ok(to == goal)
     }
 
     /// Adds to the rotation, in 3D to that about Y.

@@ -48,6 +48,15 @@ impl Point {
         }
     }
 
+    /// Of two points, the one that is in the world of this one.
+    #[inline(always)]
+    pub fn either(self, flat: Vec2, solid: Vec3) -> Self {
+        match self {
+            Self::Flat(_) => Self::Flat(flat),
+            Self::Solid(_) => Self::Solid(solid),
+        }
+    }
+
     /// This point moved by the offset that is for its world.
     #[inline]
     pub fn moved_by(self, flat: Vec2, solid: Vec3) -> Self {

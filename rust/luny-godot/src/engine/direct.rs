@@ -83,13 +83,13 @@ impl Type {
 /// A value as Godot takes or gives it.
 #[derive(Clone, Copy)]
 #[repr(C)]
-union Converted {
-    bool: bool,
-    float: f64,
-    parts: [f32; 4],
-    int: i64,
-    vector2i: IVec2,
-    vector3i: IVec3,
+pub(super) union Converted {
+    pub bool: bool,
+    pub float: f64,
+    pub parts: [f32; 4],
+    pub int: i64,
+    pub vector2i: IVec2,
+    pub vector3i: IVec3,
     object: Option<ObjectPointer>,
 }
 
@@ -324,10 +324,7 @@ impl Call<'_> {
                 Type::Vector2i => call.giving::<IVec2>().as_vec2().into(),
                 Type::Vector3i => call.giving::<IVec3>().as_vec3().into(),
                 Type::String => values::from_string(&call.giving()),
-                Type::Plain(kind) => Plain::zeroed(kind).map_or(Value::Null, |mut plain| {
-                    call.call(plain.address_mut());
-                    EngineValue::wrap_plain(plain)
-                }),
+                Type::Plain(kind) => EngineValue::written(kind, |room| call.call(room)).unwrap_or_default(),
                 Type::StringName => method.text_of(call.giving()).into(),
                 Type::Variant => values::from_variant(&call.giving()),
                 Type::Array => EngineValue::wrap(call.giving::<VarArray>().to_variant()),

@@ -17,6 +17,21 @@ pub(super) struct LastPlace {
     forward: (Point, Point),
 }
 
+/// Has a node at `from` take one step towards the goal that is for its world, and returns whether it has arrived.
+#[inline(always)]
+pub(super) fn approach(
+    from: Point,
+    flat: Vec2,
+    solid: Vec3,
+    reach: f32,
+    place: impl FnOnce(Point),
+) -> Result<bool, MoveError> {
+    let goal = from.either(flat, solid);
+    let to = MoveError::check(from.towards(goal, reach))?;
+    place(to);
+    Ok(to == goal)
+}
+
 impl GodotEngine {
     /// For a host that is still in the tree. `None` if it has no transform.
     pub(super) fn place_of(&self, id: HostId) -> Option<LastPlace> {
@@ -123,7 +138,7 @@ impl GodotEngine {
             Target::Host(id) => {
                 let host = self.transforms.host(id).filter(|host| is_plain(&host.node))?;
                 self.read_frame(host, frame);
-                (host.node, self.host_position(id, host.node))
+                (host.node, self.host_position(id, host.node, matches!(frame, Frame::World)))
             }
             Target::Object(object) => {
                 let node = self.transforms.object(object).filter(is_plain)?;
@@ -172,7 +187,7 @@ impl GodotEngine {
     #[inline(never)]
     pub(super) fn position_of_host(&self, id: HostId, space: Space) -> Option<Point> {
         match self.unframed(id, space) {
-            Some(node) => Some(self.host_position(id, node)),
+            Some(node) => Some(self.host_position(id, node, space == Space::World)),
             None => self.position_of_any(Target::Host(id), space),
         }
     }
@@ -186,43 +201,51 @@ impl GodotEngine {
                 if space == Space::World {
                     self.read_frame(host, &mut frame);
                 }
-                Some(frame.world_position(self.host_position(id, host.node)))
+                let is_world = space == Space::World && matches!(frame, Frame::World);
+                Some(frame.world_position(self.host_position(id, host.node, is_world)))
             }
             (_, Space::Local, _) => Some(self.transforms.position(self.placed(target)?)),
             _ => self.world_position(target),
         }
     }
 
-    /// Moves a node that is at the world position `from`, and returns whether it has arrived.
-    #[inline(always)]
-    pub(super) fn approach(
+    #[inline(never)]
+    pub(super) fn relocate_any(
         &self,
-        node: Placed,
-        frame: &Frame,
-        from: Point,
-        goal: Point,
-        reach: f32,
-    ) -> Result<bool, MoveError> {
-        let to = MoveError::check(from.towards(goal, reach))?;
-        self.set_position_in(node, frame, to);
-        Ok(to == goal.like(from))
+        target: Target,
+        space: Space,
+        position: &Point,
+    ) -> Result<(), MoveError> {
+        let node = self.placed(target).ok_or(MoveError::NoTransform)?;
+        let position = MoveError::check(match node.family() {
+            Family::Node3D => Point::Solid(position.solid()),
+            _ => Point::Flat(position.flat()),
+        })?;
+        match space {
+            Space::Local => self.write(
+                node,
+                #[inline(always)]
+                move || self.transforms.set_position(node, position),
+            ),
+            Space::World => self.set_position(target, space, position),
+        }
+        Ok(())
     }
 
     #[inline(never)]
     pub(super) fn move_any_towards(
         &self,
         target: Target,
-        goal: Point,
+        flat: Vec2,
+        solid: Vec3,
         reach: f32,
     ) -> Result<bool, MoveError> {
         let mut frame = Frame::World;
         if let Some((node, from)) = self.framed(target, &mut frame) {
-            return self.approach(node, &frame, from, goal, reach);
+            return approach(from, flat, solid, reach, |to| self.set_position_in(node, &frame, to));
         }
         let from = self.world_position(target).ok_or(MoveError::NoTransform)?;
-        let to = MoveError::check(from.towards(goal, reach))?;
-        self.set_position(target, Space::World, to);
-        Ok(to == goal.like(from))
+        approach(from, flat, solid, reach, |to| self.set_position(target, Space::World, to))
     }
 
     /// Every scripted change of a transform goes through here.

@@ -1,33 +1,19 @@
-//! The world positions that many scripts ask for, such as a player's, and the frame of a crowd's parent.
-//!
-//! Each holds until its node or one above it moves, or the revision of the change log ends. The position of the host
-//! that was asked about last holds until anything moves.
+//! Decides which positions are worth keeping, such as a player's, and keeps the frame of a crowd's parent.
 
 use std::cell::Cell;
 
-use glam::Vec3;
-use luny_core::engine::HostId;
+use luny_core::engine::{HostId, Space, Target};
 use luny_core::{ObjectId, Point};
 
 use super::GodotEngine;
 use super::frames::Frame;
-use super::live::{Family, LiveNode, Placed};
+use super::live::{LiveNode, Placed};
 use super::raw::ObjectPointer;
 use super::records::Record;
 
 const SLOTS: usize = 256;
 /// Watching the nodes above one costs about as much as asking Godot this often.
 const WORTH_KEEPING: u8 = 3;
-
-/// A node whose moves matter.
-#[derive(Clone, Copy)]
-struct Watched {
-    id: ObjectId,
-    stamp: u64,
-    position: Option<Point>,
-    /// Whether something else that is kept depends on it.
-    is_carrier: bool,
-}
 
 /// How often something has been asked for under one stamp.
 #[derive(Clone, Copy, Default)]
@@ -49,16 +35,8 @@ impl Demand {
 }
 
 pub(super) struct Positions {
-    /// How often a carrier has moved.
-    carrier_moves: Cell<u64>,
-    /// How often anything has moved.
-    moves: Cell<u64>,
     /// How often something has moved that may have run the game's code, while nobody followed the change log.
     unchecked_moves: Cell<u64>,
-    /// The host whose local position is kept, and the count of epochs and moves.
-    latest_host: Cell<(HostId, u64)>,
-    latest_position: Cell<Vec3>,
-    watched: Box<[Cell<Watched>; SLOTS]>,
     demands: Box<[Cell<Demand>; SLOTS]>,
     /// The parent whose frame is kept, and the stamp.
     framed: Cell<Option<(ObjectPointer, u64)>>,
@@ -69,14 +47,8 @@ pub(super) struct Positions {
 
 impl Default for Positions {
     fn default() -> Self {
-        let vacant = Watched { id: ObjectId(0), stamp: u64::MAX, position: None, is_carrier: false };
         Self {
-            carrier_moves: Cell::new(0),
-            moves: Cell::new(0),
             unchecked_moves: Cell::new(0),
-            latest_host: Cell::new((HostId(0), u64::MAX)),
-            latest_position: Cell::default(),
-            watched: Box::new(std::array::from_fn(|_| Cell::new(vacant))),
             demands: Box::new(std::array::from_fn(|_| Cell::default())),
             framed: Cell::new(None),
             frame: Cell::new(Frame::World),
@@ -90,7 +62,7 @@ impl GodotEngine {
     /// It changes whenever all that is kept must be forgotten.
     #[inline(always)]
     fn stamp(&self) -> u64 {
-        self.log.epoch() + self.positions.carrier_moves.get()
+        self.log.positions().stamp()
     }
 
     /// It changes whenever the game's code may have run.
@@ -116,45 +88,38 @@ impl GodotEngine {
 
     /// The local position of a host in the tree that is no `Control`.
     #[inline(always)]
-    pub(super) fn host_position(&self, host: HostId, node: Placed) -> Point {
-        let Positions { moves, latest_host, latest_position, .. } = &self.positions;
-        let key = (host, self.log.epoch() + moves.get());
-        if latest_host.replace(key) == key {
-            let kept = latest_position.get();
-            return if node.family() == Family::Node3D {
-                Point::Solid(kept)
-            } else {
-                Point::Flat(kept.truncate())
-            };
-        }
-        let position = self.transforms.position(node);
-        latest_position.set(match position {
-            Point::Flat(position) => position.extend(0.0),
-            Point::Solid(position) => position,
-        });
+    pub(super) fn host_position(&self, host: HostId, node: Placed, is_also_in_world: bool) -> Point {
+        let kept = self.log.positions();
+        let position = kept.get(Target::Host(host), Space::Local);
+        let position = position.unwrap_or_else(
+            #[inline(always)]
+            || self.transforms.position(node),
+        );
+        kept.keep_host(host, position, is_also_in_world);
         position
+    }
+
+    /// Writes the local position of such a host, and keeps it if nothing can have reacted.
+    #[inline(always)]
+    pub(super) fn place_host(&self, host: HostId, node: Placed, position: Point, is_also_in_world: bool) {
+        let (epoch, is_followed) = (self.log.epoch(), self.log.stake() > 0);
+        self.write(
+            node,
+            #[inline(always)]
+            move || self.transforms.set_position(node, position),
+        );
+        if is_followed && self.log.epoch() == epoch && !node.is_collider() {
+            self.log.positions().keep_host(host, position, is_also_in_world);
+        }
     }
 
     /// The transform of `id` has changed, and that was not [heard](Self::is_move_heard).
     #[inline(always)]
     pub(super) fn note_move(&self, id: ObjectId) {
-        self.positions.moves.update(|moves| moves + 1);
         if self.log.stake() == 0 {
-            return self.positions.unchecked_moves.update(|moves| moves + 1);
+            self.positions.unchecked_moves.update(|moves| moves + 1);
         }
         self.log.note_move(id);
-        let slot = &self.positions.watched[id.slot_among(SLOTS)];
-        let watched = slot.get();
-        if watched.id == id && watched.stamp == self.stamp() {
-            slot.set(Watched { position: None, ..watched });
-            self.positions.carrier_moves.update(|moves| moves + u64::from(watched.is_carrier));
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn kept_position(&self, id: ObjectId) -> Option<Point> {
-        let watched = self.positions.watched[id.slot_among(SLOTS)].get();
-        if watched.id == id && watched.stamp == self.stamp() { watched.position } else { None }
     }
 
     /// Keeps the world position that Godot has given for a node in the tree, if it is in demand.
@@ -163,7 +128,8 @@ impl GodotEngine {
         if Demand::note(&self.positions.demands[id.slot_among(SLOTS)], id.0, self.stamp())
             && self.nodes.parent(node).is_none_or(|parent| self.watch_carriers(parent))
         {
-            self.watch(id, |watched| watched.position = Some(position));
+            self.log.follow(0);
+            self.log.positions().keep(id, position);
         }
     }
 
@@ -196,20 +162,9 @@ impl GodotEngine {
     #[inline(never)]
     fn watch_carriers(&self, lowest: LiveNode) -> bool {
         let mut carriers = std::iter::successors(Some(lowest), |node| self.nodes.parent(*node));
-        carriers.all(|node| self.watch(node.id(), |watched| watched.is_carrier = true))
-    }
-
-    fn watch(&self, id: ObjectId, change: impl FnOnce(&mut Watched)) -> bool {
-        let (slot, stamp) = (&self.positions.watched[id.slot_among(SLOTS)], self.stamp());
-        let mut watched = slot.get();
-        if watched.stamp != stamp {
-            watched = Watched { id, stamp, position: None, is_carrier: false };
+        carriers.all(|node| {
             self.log.follow(0);
-        }
-        if watched.id == id {
-            change(&mut watched);
-            slot.set(watched);
-        }
-        watched.id == id
+            self.log.positions().watch_carrier(node.id())
+        })
     }
 }

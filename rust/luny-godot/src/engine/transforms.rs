@@ -7,6 +7,7 @@ use luny_core::engine::{MoveError, Rotation, Space, Target, Transforms};
 use super::GodotEngine;
 use super::frames::Frame;
 use super::live::Family;
+use super::locating::approach;
 
 /// What `Node2D` makes of a zero scale. `Node3D` would keep it, and then fail to invert its transform.
 const SMALLEST_SCALE: f32 = 1e-5;
@@ -18,10 +19,9 @@ impl Transforms for GodotEngine {
     fn position(&self, target: Target, space: Space) -> Option<Point> {
         match target {
             Target::Host(id) => self.position_of_host(id, space),
-            Target::Object(id) => match self.kept_position(id).filter(|_| space == Space::World) {
-                None => self.position_of_any(target, space),
-                kept => kept,
-            },
+            Target::Object(_) => {
+                self.log.positions().get(target, space).or_else(|| self.position_of_any(target, space))
+            }
         }
     }
 
@@ -111,20 +111,13 @@ impl Transforms for GodotEngine {
     }
 
     fn relocate(&self, target: Target, space: Space, position: Point) -> Result<(), MoveError> {
-        let node = self.placed(target).ok_or(MoveError::NoTransform)?;
-        let position = MoveError::check(match node.family() {
-            Family::Node3D => Point::Solid(position.solid()),
-            _ => Point::Flat(position.flat()),
-        })?;
-        match space {
-            Space::Local => self.write(
-                node,
-                #[inline(always)]
-                move || self.transforms.set_position(node, position),
-            ),
-            Space::World => self.set_position(target, space, position),
+        if let (Target::Host(id), Point::Flat(_)) = (target, position)
+            && let Some(node) = self.unframed(id, space).filter(|node| node.family() == Family::Node2D)
+        {
+            self.place_host(id, node, MoveError::check(position)?, space == Space::World);
+            return Ok(());
         }
-        Ok(())
+        self.relocate_any(target, space, &position)
     }
 
     fn rotate(&self, target: Target, angle: f32) -> Result<(), MoveError> {
@@ -157,14 +150,20 @@ impl Transforms for GodotEngine {
         Ok(())
     }
 
-    fn move_towards(&self, target: Target, goal: Point, reach: f32) -> Result<bool, MoveError> {
-        let Target::Host(id) = target else { return self.move_any_towards(target, goal, reach) };
-        match self.unframed(id, Space::World) {
-            Some(node) if node.family() == Family::Node2D => {
-                self.approach(node, &Frame::World, self.host_position(id, node), goal, reach)
-            }
-            _ => self.move_any_towards(target, goal, reach),
+    fn move_towards(&self, target: Target, flat: Vec2, solid: Vec3, reach: f32) -> Result<bool, MoveError> {
+        if let Target::Host(id) = target
+            && let Some(node) = self.unframed(id, Space::World).filter(|node| node.family() == Family::Node2D)
+        {
+            return approach(
+                Point::Flat(self.host_position(id, node, true).flat()),
+                flat,
+                solid,
+                reach,
+                #[inline(always)]
+                |to| self.place_host(id, node, to, true),
+            );
         }
+        self.move_any_towards(target, flat, solid, reach)
     }
 
     fn look_at(&self, target: Target, goal: Point) -> Result<(), MoveError> {

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell};
+use std::ffi::c_void;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
@@ -37,14 +38,12 @@ impl EngineValue {
         Value::Foreign(Rc::new(Self { kind, plain, variant: variant.into(), level: Cell::new(0) }))
     }
 
-    #[inline]
-    pub fn wrap_plain(plain: Plain) -> Value {
-        Value::Foreign(Rc::new(Self {
-            kind: plain.kind(),
-            plain: Some(plain),
-            variant: OnceCell::new(),
-            level: Cell::new(0),
-        }))
+    /// A [`Plain`] value that `write` leaves where it stays. `None` for another kind.
+    #[inline(always)]
+    pub fn written(kind: VariantType, write: impl FnOnce(*mut c_void)) -> Option<Value> {
+        let mut value = Rc::new(Self { kind, plain: None, variant: OnceCell::new(), level: Cell::new(0) });
+        write(Rc::get_mut(&mut value)?.plain.insert(Plain::zeroed(kind)?).address_mut());
+        Some(Value::Foreign(value))
     }
 
     pub fn variant(&self) -> &Variant {

@@ -163,10 +163,15 @@ impl Arithmetic {
 /// C's `%`. Whole numbers avoid `fmod`, which takes ten times as long.
 #[inline]
 fn remainder(left: f64, right: f64) -> f64 {
-    let (whole_left, whole_right) = (left as u32, right as u32);
-    if f64::from(whole_left) == left && f64::from(whole_right) == right && whole_right != 0 {
-        f64::from(whole_left % whole_right).copysign(left)
-    } else {
-        left % right
-    }
+    let whole = as_index(left).zip(as_index(right)).and_then(|(left, right)| left.checked_rem(right));
+    whole.map_or_else(|| left % right, |rest| f64::from(rest).copysign(left))
+}
+
+/// The number, if it is whole and fits.
+#[inline(always)]
+pub fn as_index(number: f64) -> Option<u32> {
+    // Adding this leaves a whole number in the low bits, which is faster than a conversion that saturates.
+    const SHIFT: f64 = (1_u64 << 52) as f64;
+    let index = (number + SHIFT).to_bits() as u32;
+    (f64::from(index) == number).then_some(index)
 }

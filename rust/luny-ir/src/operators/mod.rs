@@ -5,7 +5,7 @@ mod bitwise;
 mod collect;
 mod comparison;
 
-pub use arithmetic::{Arithmetic, Lanes};
+pub use arithmetic::{Arithmetic, Lanes, as_index};
 pub use bitwise::Bitwise;
 pub use collect::{join, print};
 pub use comparison::Comparison;

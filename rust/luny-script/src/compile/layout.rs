@@ -25,9 +25,8 @@ impl Linker<'_> {
     }
 
     fn saved_field(&mut self, name: &str, choices: Option<u32>) -> Field {
-        let (field, part) = (self.scratch_field(), self.current_part());
-        let name = part.unique(name);
-        part.fields.push(SavedField { name, field, choices, is_of_game: false });
+        let (field, name) = (self.scratch_field(), self.layout.unique(self.part, name));
+        self.current_part().fields.push(SavedField { name, field, choices, is_of_game: false });
         field
     }
 
@@ -50,9 +49,8 @@ impl Linker<'_> {
 
     /// A value in each instance. It is saved under `name`.
     pub fn slot(&mut self, name: &str) -> Slot {
-        let (slot, part) = (self.scratch_slot(), self.current_part());
-        let name = part.unique(name);
-        part.slots.push((name, slot));
+        let (slot, name) = (self.scratch_slot(), self.layout.unique(self.part, name));
+        self.current_part().slots.push((name, slot));
         slot
     }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Expr, Linker, Lowered};
 use crate::state::{Argument, Native, NativeCode, Operand, Run};
-use crate::vm::{FromValue, IntoValue};
+use crate::vm::{FromValue, IntoValue, with_values};
 
 /// The `N` arguments of a block: `()`, one [`FromValue`] type, or a tuple of them.
 pub trait Arguments<const N: usize>: Sized + 'static {
@@ -83,30 +83,6 @@ impl<const N: usize, A: Arguments<N>> Call<N, A> {
     pub fn lowered(&self) -> &[Lowered] {
         &self.lowered
     }
-}
-
-/// Lends `work` the values of a call's further arguments.
-#[inline(always)]
-fn with_rest(run: &Run, rest: &[Operand<Value>], work: impl FnOnce(&[Value]) -> Outcome) -> Outcome {
-    // Dropping a value is a call, even a null.
-    let (mut few, mut many) = (ManuallyDrop::new([const { Value::Null }; 4]), Vec::new());
-    let values = few.get_mut(..rest.len()).unwrap_or_else(|| {
-        many = run.code.spare_arguments.take();
-        many.resize(rest.len(), Value::Null);
-        &mut many
-    });
-    let loaded = values.iter_mut().zip(rest).try_for_each(
-        #[inline(always)]
-        |(value, operand)| operand.load(run, value),
-    );
-    let outcome = if loaded.is_ok() { work(values) } else { loaded };
-    for value in values.iter_mut().filter(|value| value.is_shared()) {
-        *value = Value::Null;
-    }
-    if many.capacity() > 0 {
-        run.code.spare_arguments.set(many);
-    }
-    outcome
 }
 
 impl Linker<'_> {
@@ -220,7 +196,7 @@ impl Linker<'_> {
             to,
             #[inline(always)]
             move |run, to| {
-                with_rest(
+                with_values(
                     run,
                     &rest,
                     #[inline(always)]

@@ -15,7 +15,6 @@ mod messages;
 mod module;
 mod phase;
 mod pool;
-mod prefetch;
 mod programs;
 mod saves;
 mod variables;

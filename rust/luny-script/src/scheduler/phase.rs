@@ -5,8 +5,10 @@ use std::rc::Rc;
 use luny_core::engine::Lifecycle;
 use luny_core::input::Beat;
 
-use super::prefetch::Lookahead;
-use crate::state::{Bits, Clocks, Debugging, Duty, Flags, Game, Group, Handler, Instance, Run, Scope, Unit};
+use crate::state::{
+    Bits, Clocks, Debugging, Duty, Flags, Game, Group, Handler, Instance, Routine, RoutineCode, Run, Scope,
+    Unit,
+};
 
 /// What one phase has to do in one group.
 struct Plan<'a> {
@@ -17,6 +19,9 @@ struct Plan<'a> {
     has_input: bool,
     handlers: &'a [Handler],
     after: &'a [Handler],
+    /// The routines in the order of their turns, and all of them.
+    turns: &'a [Routine],
+    routines: &'a [RoutineCode],
     /// Whether every member that steps has work, and whether paused ones have too.
     visits_stepping: bool,
     visits_paused: bool,
@@ -114,7 +119,19 @@ impl Game {
             |handlers: &[Handler]| handlers.iter().any(|handler| handler.runs_while_paused);
         let visits_stepping = has_input || !handlers.is_empty() || !after.is_empty();
         let visits_paused = has_input && runs_while_paused(input) || runs_while_paused(handlers);
-        Plan { event, beat, input, has_input, handlers, after, visits_stepping, visits_paused }
+        let (turns, routines) = (&group.program.turns[..], &group.program.routines[..]);
+        Plan {
+            event,
+            beat,
+            input,
+            has_input,
+            handlers,
+            after,
+            turns,
+            routines,
+            visits_stepping,
+            visits_paused,
+        }
     }
 
     /// Returns whether the group may have work in the next such phase, even if nothing in it changes.
@@ -134,16 +151,14 @@ impl Game {
             return group.is_updating.get() || !plan.input.is_empty();
         }
         self.set_visiting(true);
-        let visited = |index| plan.visited(group.bits(index));
-        let mut lookahead = Lookahead::start(group, visited);
         // Most groups have only Update handlers and routines. A loop that is compiled for that tests far less.
         let is_usual = event == Lifecycle::Update && plan.input.is_empty();
         let usual = Plan { event: Lifecycle::Update, beat: Beat::Frame, input: &[], after: &[], ..plan };
         for index in 0..group.len().div_ceil(64) {
             if is_usual {
-                self.run_members(group, index, &usual, scope, || lookahead.advance());
+                self.run_members(group, index, &usual, scope);
             } else {
-                self.run_members(group, index, &plan, scope, || lookahead.advance());
+                self.run_members(group, index, &plan, scope);
             }
         }
         self.set_visiting(false);
@@ -152,19 +167,11 @@ impl Game {
 
     /// Visits those of the 64 members from `index * 64` that have work.
     #[inline(always)]
-    fn run_members(
-        &self,
-        group: &Group,
-        index: usize,
-        plan: &Plan,
-        scope: &Scope,
-        mut before_visit: impl FnMut(),
-    ) {
+    fn run_members(&self, group: &Group, index: usize, plan: &Plan, scope: &Scope) {
         let (engine, code, mut bits) = (&*self.engine, &group.program.code, group.bits(index));
         let (log, mut left) = (engine.change_log(), plan.visited(bits));
         group.has_changed.set(false);
         while left != 0 {
-            before_visit();
             let bit = left.trailing_zeros();
             group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));
             if let Some(instance) = group.member(index * 64 + bit as usize) {
@@ -225,7 +232,7 @@ impl Game {
         let instance = run.instance;
         if plan.event != Lifecycle::LateUpdate {
             if instance.has(Flags::due(plan.beat)) {
-                self.advance_routines(run, group, plan.beat);
+                self.advance_routines(run, group, plan);
             }
             group.progress.set(Group::progress_at(instance.position.get(), u32::MAX));
         }
@@ -236,13 +243,13 @@ impl Game {
     }
 
     #[inline(always)]
-    fn advance_routines(&self, run: &Run, group: &Group, beat: Beat) {
-        let instance: &Rc<Instance> = run.instance;
+    fn advance_routines(&self, run: &Run, group: &Group, plan: &Plan) {
+        let (instance, beat): (&Rc<Instance>, _) = (run.instance, plan.beat);
         // One that resumed in the middle of its visit has yet to hear its input.
         instance.set(Flags::WOKEN, instance.has(Flags::RESUMED) && instance.has(Flags::STEPPING));
         instance.set(Flags::ADVANCING, true);
-        for &routine in &group.program.turns {
-            let code = &group.program.routines[routine.0 as usize];
+        for &routine in plan.turns {
+            let code = &plan.routines[routine.0 as usize];
             group.progress.set(Group::progress_at(instance.position.get(), code.turn + 1));
             if !code.is_ticking.is_set(run) || instance.has(Flags::DESTROYED) {
                 continue;

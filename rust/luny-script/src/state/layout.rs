@@ -1,7 +1,6 @@
 //! Where an instance keeps what, and the names that saved state and live edits know it by.
 
 use std::cell::RefCell;
-use std::fmt::Write;
 use std::rc::Rc;
 
 use luny_core::{Text, Value};
@@ -30,30 +29,22 @@ pub(crate) struct Part {
     pub shape: String,
     pub fields: Vec<SavedField>,
     pub slots: Vec<(String, Slot)>,
-    uses_of_name: FxHashMap<String, u32>,
 }
 
-impl Part {
-    pub fn unique(&mut self, name: &str) -> String {
-        let uses = self.uses_of_name.entry(name.to_owned()).or_default();
-        *uses += 1;
-        let mut unique = name.to_owned();
-        if *uses > 1 {
-            write!(unique, " {uses}").ok();
-        }
-        unique
-    }
-}
-
+#[derive(Default)]
 pub(crate) struct Layout {
     pub first_words: Vec<u64>,
     pub parts: Vec<Part>,
     by_key: FxHashMap<String, PartId>,
+    /// A number for each name of a field or slot. Thousands of parts share a few.
+    names: FxHashMap<String, usize>,
+    /// By the numbers of a part and a name.
+    uses: FxHashMap<(usize, usize), u32>,
 }
 
 impl Layout {
     pub fn new() -> Self {
-        let mut layout = Self { first_words: Vec::new(), parts: Vec::new(), by_key: FxHashMap::default() };
+        let mut layout = Self::default();
         let host = layout.slot();
         debug_assert_eq!(host.0, Slot::HOST.0);
         layout.open("handlers");
@@ -65,6 +56,18 @@ impl Layout {
             self.parts.push(Part { key: key.to_owned(), ..Part::default() });
             PartId(self.parts.len() - 1)
         })
+    }
+
+    /// `name`, with a number after it if the part has had that before.
+    pub fn unique(&mut self, part: PartId, name: &str) -> String {
+        let number = self.names.get(name).copied().unwrap_or_else(|| {
+            self.names.insert(name.to_owned(), self.names.len());
+            self.names.len() - 1
+        });
+        match *self.uses.entry((part.0, number)).and_modify(|uses| *uses += 1).or_insert(1) {
+            1 => name.to_owned(),
+            uses => format!("{name} {uses}"),
+        }
     }
 
     /// The part that continues one with this key and shape.

@@ -122,6 +122,16 @@ impl Local {
         run.packed(self.0).number()
     }
 
+    /// The item at `index`, if this is a list and that is an object.
+    #[inline(always)]
+    pub fn object_at(self, run: &Run, index: usize) -> Option<ObjectId> {
+        // A register that is not shared has null there.
+        match &*run.store(self.0).shared_if_any(self.0.word)?.borrow() {
+            Value::List(list) => list.items().get(index)?.as_object(),
+            _ => None,
+        }
+    }
+
     /// Lends it to `work`, which must not write any variable or local.
     #[inline(always)]
     pub fn peek<T>(self, run: &Run, work: impl FnOnce(&Value) -> T) -> T {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use luny_core::engine::{ChangeLog, Engine, HostId};
+use luny_core::engine::{ChangeLog, Engine, HostId, Space, Target};
 use luny_core::input::Reading;
 use luny_core::{ObjectId, Point, Text, Value};
 use luny_ir::operators::join;
@@ -81,6 +81,15 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn engine(&self) -> &'a dyn Engine {
         self.engine
+    }
+
+    /// Where a node is. The engine is asked unless it has kept the answer.
+    #[inline(always)]
+    pub fn position(&self, target: Target, space: Space) -> Option<Point> {
+        match self.log.positions().get(target, space) {
+            None => self.engine.position(target, space).as_ref().map(Point::reread),
+            kept => kept,
+        }
     }
 
     /// The phase, event or coroutine that is running.

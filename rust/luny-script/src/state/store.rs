@@ -6,9 +6,10 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
 use glam::{Vec2, Vec3, Vec4};
-use luny_core::{Color, ObjectId, Value};
+use luny_core::{Color, Foreign, ObjectId, Value};
 use luny_ir::operators::Lanes;
 use luny_ir::{Outcome, Register, Space, operators};
 
@@ -83,6 +84,11 @@ impl Packed {
     #[inline(always)]
     pub(crate) fn number(self) -> Option<f64> {
         Some(f64::from_bits(self.0[0])).filter(|number| !number.is_nan())
+    }
+
+    #[inline(always)]
+    pub(crate) fn vector2(self) -> Option<Vec2> {
+        (self.0[0] == Self::VECTOR2).then(|| halves(self.0[1]))
     }
 
     #[inline(always)]
@@ -191,6 +197,11 @@ impl Store {
         self.set_by_type(word, ManuallyDrop::into_inner(value));
     }
 
+    #[inline(never)]
+    fn set_foreign(&self, word: u32, foreign: Rc<dyn Foreign>) {
+        self.share(word, || Value::Foreign(foreign));
+    }
+
     /// Each type has its own way, because moving a whole value that has just been made stalls the processor.
     #[inline(always)]
     fn set_by_type(&self, word: u32, value: Value) {
@@ -295,6 +306,11 @@ impl<'a> Run<'a> {
         let cells = self.cells(register);
         // Each type writes only its own words. Gathering them first costs a stall in the processor.
         match *value {
+            Value::Foreign(_) => {
+                if let Value::Foreign(foreign) = ManuallyDrop::into_inner(value) {
+                    self.store(register).set_foreign(register.word, foreign);
+                }
+            }
             _ if cells[0].get() == Packed::SHARED => self.store(register).set_apart(register.word, [value]),
             Value::Number(number) => cells[0].set(Packed::of_number(number).0[0]),
             Value::Null => cells[0].set(Packed::NULL),

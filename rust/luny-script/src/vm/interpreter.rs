@@ -109,6 +109,10 @@ impl Function {
 
     #[inline(always)]
     pub(super) fn call(&self, run: &Run) -> Exit {
-        self.with_temporaries(run, || interpret(run, self.entry))
+        self.with_temporaries(
+            run,
+            #[inline(always)]
+            || interpret(run, self.entry),
+        )
     }
 }

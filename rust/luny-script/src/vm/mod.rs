@@ -18,9 +18,11 @@ mod operand;
 mod specialised;
 mod task;
 mod tracing;
+mod variadic;
 
 pub use convert::{FromValue, IntoValue};
 pub use inlined::{Inline, InlineArguments};
 pub use operand::Setter;
 pub(crate) use task::{Abort, Tick};
 pub use task::{Interrupt, TaskCode};
+pub(crate) use variadic::with_values;

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 
 use luny_core::Value;
-use luny_ir::{Exit, Fault, Outcome, Register};
+use luny_ir::{Exit, Fault, Outcome, Register, Site};
 
 use super::FromValue;
 use super::interpreter::interpret;
@@ -42,12 +42,14 @@ impl<T: FromValue> Operand<T> {
     }
 }
 
-impl Operand<Value> {
-    /// Like [`get`](Self::get), over a value that is not shared and stays where it is.
+impl Operand<bool> {
+    /// Whether it is true. A fault is reported at `site`, and counts as false.
     #[inline(always)]
-    pub(crate) fn load(&self, run: &Run, plain: &mut Value) -> Outcome {
-        std::mem::forget(std::mem::replace(plain, self.get(run)?));
-        Ok(())
+    pub fn holds(&self, run: &Run, site: Site) -> bool {
+        match &self.0 {
+            OperandSource::Condition(function) => function.call(run) == Exit::Success,
+            _ => run.guard(site, || self.get(run)).unwrap_or(false),
+        }
     }
 }
 

@@ -10,12 +10,15 @@ use std::cell::Cell;
 use std::mem::ManuallyDrop;
 
 use luny_core::{ObjectId, Value};
+use luny_ir::operators::Lanes;
 use luny_ir::{Arithmetic, Comparison, Instruction, Register, Space, UnaryOp, operators};
 
 use super::interpreter::{next, skip};
 use crate::state::{Execute, Flow, Op, Packed, Run};
 
 const COPIES: usize = 4;
+/// The widths of operands that have forms of their own: those of 2D. The last stands for any.
+const WIDTHS: [Option<[u32; 2]>; 4] = [Some([2, 2]), Some([2, 1]), Some([1, 2]), None];
 
 /// For each operator, a form for each shape. A shape has a bit for each operand: its space, or for a jump its `when`.
 /// The bits above those number the copy.
@@ -41,7 +44,8 @@ macro_rules! shapes {
 }
 
 static ON_NUMBERS: [[[Execute; 8]; 5]; COPIES] = forms!(on_numbers: 0 1 2 3 4);
-static ON_LANES: [[Execute; 8]; 5] = forms!(on_lanes, 0: 0 1 2 3 4);
+/// In place of a copy, these have the number of their [`WIDTHS`].
+static ON_LANES: [[[Execute; 8]; 5]; WIDTHS.len()] = forms!(on_lanes: 0 1 2 3 4);
 static COMPARE: [[[Execute; 8]; 6]; COPIES] = forms!(compare: 0 1 2 3 4 5);
 static SAME_OBJECT: [Execute; 8] = shapes!(same_object: 0 1 2 3 4 5 6 7);
 static SAME_TEXT: [Execute; 8] = shapes!(same_text: 0 1 2 3 4 5 6 7);
@@ -62,14 +66,16 @@ fn shape<const N: usize>(registers: [Register; N], when: bool) -> usize {
 #[inline]
 pub(super) fn choose(run: &Run, instruction: Instruction, position: usize) -> Option<Execute> {
     let is_number = |register| run.packed(register).number().is_some();
-    let has_lanes = |register| run.packed(register).lanes().is_some();
+    let width = |register| run.packed(register).lanes().map(|lanes| lanes.width);
     let head = |register| run.packed(register).0[0];
     Some(match instruction {
         Instruction::Arithmetic { op, to, left, right } if is_number(left) && is_number(right) => {
             ON_NUMBERS[position % COPIES][op as usize][shape([to, left, right], false)]
         }
-        Instruction::Arithmetic { op, to, left, right } if has_lanes(left) && has_lanes(right) => {
-            ON_LANES[op as usize][shape([to, left, right], false)]
+        Instruction::Arithmetic { op, to, left, right } if width(left).and(width(right)).is_some() => {
+            let widths = Some([left, right].map(|register| width(register).unwrap_or_default()));
+            let form = WIDTHS.iter().position(|other| *other == widths).unwrap_or(WIDTHS.len() - 1);
+            ON_LANES[form][op as usize][shape([to, left, right], false)]
         }
         Instruction::Compare { op, left, right, when, .. } if is_number(left) && is_number(right) => {
             COMPARE[position % COPIES][op as usize][shape([left, right], when)]
@@ -126,6 +132,15 @@ impl<'a, const SHAPE: usize> Operands<'a, SHAPE> {
         self.1.words[SHAPE >> operand & 1].get(first..first + Packed::WORDS)?.try_into().ok()
     }
 
+    /// A number for a `width` of 1, and else a 2D vector.
+    #[inline(always)]
+    fn flat_lanes(self, operand: usize, width: u32) -> Option<Lanes> {
+        match width {
+            1 => self.number(operand).filter(|number| !number.is_nan()).map(Lanes::splat),
+            _ => Lanes::of(&ManuallyDrop::new(Packed::read(self.cells(operand)?).vector2()?.into())),
+        }
+    }
+
     #[inline(always)]
     fn register(self, operand: usize) -> Register {
         let space = if SHAPE >> operand & 1 == 0 { Space::Frame } else { Space::Instance };
@@ -166,8 +181,10 @@ fn on_numbers<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &R
 fn on_lanes<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let compute = || {
-        let (left, right) =
-            (Packed::read(operands.cells(1)?).lanes()?, Packed::read(operands.cells(2)?).lanes()?);
+        let (left, right) = match WIDTHS[SHAPE / 8] {
+            Some([left, right]) => (operands.flat_lanes(1, left)?, operands.flat_lanes(2, right)?),
+            None => (Packed::read(operands.cells(1)?).lanes()?, Packed::read(operands.cells(2)?).lanes()?),
+        };
         Packed::of_lanes(Arithmetic::ALL[OP].on_lanes(left, right)?).write(operands.plain(0)?);
         Some(false)
     };

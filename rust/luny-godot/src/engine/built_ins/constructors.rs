@@ -29,7 +29,11 @@ pub(super) fn of(kind: VariantType) -> EngineFunction {
         (VariantType::INT, [Value::Number(number)]) if number.abs() < u32::MAX.into() => {
             Ok((*number as i64 as f64).into())
         }
-        _ => match direct.iter().find_map(|form| form.call(&Value::Null, arguments)) {
+        _ => match direct
+            .iter()
+            .filter(|form| form.takes(arguments.len()))
+            .find_map(|form| form.call(&Value::Null, arguments))
+        {
             Some(made) => Ok(made),
             None => construct(kind, &name, &forms, arguments),
         },

@@ -69,6 +69,7 @@ impl Method {
         }
     }
 
+    #[inline(always)]
     fn of(kind: VariantType, name: &Text) -> &Self {
         let mut known = handles::built_in_methods(name);
         loop {
@@ -137,7 +138,10 @@ pub(super) fn call_on_small(value: &Value, name: &Text, given: &[Value]) -> Opti
         Value::Vector2(_) => VariantType::VECTOR2,
         Value::Vector3(_) => VariantType::VECTOR3,
         Value::Color(_) => VariantType::COLOR,
-        _ => EngineValue::in_value(value)?.plain.as_ref()?.kind(),
+        _ => {
+            let plain = EngineValue::in_value(value)?.plain.as_ref()?;
+            return Method::of(plain.kind(), name).pointer.as_ref()?.call_on_plain(plain, given);
+        }
     };
     Method::of(kind, name).pointer.as_ref()?.call(value, given)
 }
@@ -145,7 +149,8 @@ pub(super) fn call_on_small(value: &Value, name: &Text, given: &[Value]) -> Opti
 /// A member of a plain value, if it has that.
 #[inline]
 pub(super) fn plain_member(value: &Value, name: &Text) -> Option<Value> {
-    Method::of(EngineValue::in_value(value)?.plain.as_ref()?.kind(), name).getter.as_ref()?.call(value, &[])
+    let plain = EngineValue::in_value(value)?.plain.as_ref()?;
+    Method::of(plain.kind(), name).getter.as_ref()?.call_on_plain(plain, &[])
 }
 
 fn emit(signal: &Signal, arguments: &[Value]) -> EngineResult<Value> {

@@ -5,26 +5,23 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use glam::{IVec2, IVec3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use luny_core::{Color, Value};
 
+use crate::engine::direct::Converted;
 use crate::engine::plain::Plain;
 use crate::engine::values::{EngineValue, from_integer, from_string, from_variant, type_named};
 use crate::engine::{handles, raw};
 
 pub(super) type Address = *const c_void;
 
-/// Room for a value's integer form.
-#[repr(C)]
-pub(super) union Integers {
-    int: i64,
-    vector2i: IVec2,
-    vector3i: IVec3,
-}
+/// Copied whole, since the caller would stall on one byte. They own nothing.
+const BOOLS: &[Option<Value>; 2] = &[Some(Value::Bool(false)), Some(Value::Bool(true))];
 
-pub(super) type Spare = MaybeUninit<Integers>;
+/// Room for a value's integer form.
+pub(super) type Spare = MaybeUninit<Converted>;
 
 /// A larger component has no integer form.
 const LARGEST_COMPONENT: f32 = 2e9;
@@ -34,6 +31,8 @@ const LARGEST_COMPONENT: f32 = 2e9;
 pub(super) struct Passing {
     /// `NIL` for a variant of any type.
     pub kind: VariantType,
+    /// Whether a script has a type for it that owns nothing.
+    is_small: bool,
     contents: sys::GDExtensionVariantGetInternalPtrFunc,
 }
 
@@ -41,7 +40,7 @@ impl Passing {
     /// `None` for an object, whose pointer needs more care.
     pub fn of(type_name: &str) -> Option<Self> {
         if matches!(type_name, "Variant" | "void") {
-            return Some(Self { kind: VariantType::NIL, contents: None });
+            return Some(Self { kind: VariantType::NIL, is_small: false, contents: None });
         }
         let kind =
             type_named(type_name).filter(|kind| ![VariantType::OBJECT, VariantType::NIL].contains(kind))?;
@@ -49,9 +48,12 @@ impl Passing {
     }
 
     pub fn of_kind(kind: VariantType) -> Option<Self> {
+        use VariantType as T;
+        let small = [T::BOOL, T::INT, T::FLOAT, T::VECTOR2, T::VECTOR2I, T::VECTOR3, T::VECTOR3I, T::COLOR];
         // SAFETY: Godot has a getter for every type but that of null.
         Some(Self {
             kind,
+            is_small: small.contains(&kind),
             contents: Some(unsafe { interface_fn!(variant_get_ptr_internal_getter)(kind.sys()) }?),
         })
     }
@@ -70,25 +72,32 @@ impl Passing {
     /// Where Godot finds `value`, if that is laid out as this type is. An integer is written to `spare`.
     #[inline(always)]
     pub fn address_of(self, value: &Value, spare: &mut Spare) -> Option<Address> {
+        match (self.kind, value) {
+            (VariantType::FLOAT, Value::Number(number)) => Some(ptr::from_ref(number).cast()),
+            (VariantType::VECTOR2, Value::Vector2(vector)) => Some(ptr::from_ref(vector).cast()),
+            (VariantType::VECTOR3, Value::Vector3(vector)) => Some(ptr::from_ref(vector).cast()),
+            _ => self.rarer_address_of(value, spare),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_address_of(self, value: &Value, spare: &mut Spare) -> Option<Address> {
         let mut put = |integers| ptr::from_mut(spare.write(integers)).cast_const().cast();
         Some(match (self.kind, value) {
-            (VariantType::FLOAT, Value::Number(number)) => ptr::from_ref(number).cast(),
             (VariantType::INT, Value::Number(number)) if number.abs() < f64::from(u32::MAX) => {
-                put(Integers { int: *number as i64 })
+                put(Converted { int: *number as i64 })
             }
             (VariantType::VECTOR2I, Value::Vector2(vector))
                 if vector.abs().cmplt(Vec2::splat(LARGEST_COMPONENT)).all() =>
             {
-                put(Integers { vector2i: vector.as_ivec2() })
+                put(Converted { vector2i: vector.as_ivec2() })
             }
             (VariantType::VECTOR3I, Value::Vector3(vector))
                 if vector.abs().cmplt(Vec3::splat(LARGEST_COMPONENT)).all() =>
             {
-                put(Integers { vector3i: vector.as_ivec3() })
+                put(Converted { vector3i: vector.as_ivec3() })
             }
             (VariantType::BOOL, Value::Bool(value)) => ptr::from_ref(value).cast(),
-            (VariantType::VECTOR2, Value::Vector2(vector)) => ptr::from_ref(vector).cast(),
-            (VariantType::VECTOR3, Value::Vector3(vector)) => ptr::from_ref(vector).cast(),
             (VariantType::COLOR, Value::Color(color)) => ptr::from_ref(color).cast(),
             (VariantType::STRING, Value::Text(text)) => handles::interned_string(text).sys().cast(),
             (kind, Value::Foreign(value)) if kind != VariantType::NIL => {
@@ -99,32 +108,39 @@ impl Passing {
         })
     }
 
-    /// The value that `write` leaves at the address of one of this type.
-    #[inline]
+    /// The value that `write` leaves at the address of one of this type. Each arm makes the whole answer, which then
+    /// is not copied.
+    #[inline(always)]
     pub fn result(self, write: impl FnOnce(*mut c_void)) -> Option<Value> {
-        fn written<T>(mut value: T, write: impl FnOnce(*mut c_void)) -> T {
-            write((&raw mut value).cast());
-            value
+        if !self.is_small {
+            return self.larger_result(write);
         }
+        let mut room = Converted { parts: [0.0; 4] };
+        write((&raw mut room).cast());
+        // SAFETY: the room starts as zeros, and Godot has written no other type than this one.
+        unsafe {
+            match self.kind {
+                VariantType::FLOAT => Some(Value::Number(room.float)),
+                VariantType::BOOL => ptr::read(&BOOLS[usize::from(room.bool)]),
+                VariantType::VECTOR2 => Some(Vec2::new(room.parts[0], room.parts[1]).into()),
+                VariantType::VECTOR3 => Some(Vec3::from_slice(&room.parts).into()),
+                VariantType::COLOR => Some(Color(room.parts).into()),
+                VariantType::VECTOR2I => Some(room.vector2i.as_vec2().into()),
+                VariantType::VECTOR3I => Some(room.vector3i.as_vec3().into()),
+                _ => Some(from_integer(room.int)),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn larger_result(self, write: impl FnOnce(*mut c_void)) -> Option<Value> {
         Some(match self.kind {
-            VariantType::FLOAT => written(0.0_f64, write).into(),
-            VariantType::INT => from_integer(written(0_i64, write)),
-            VariantType::BOOL => (written(0_u8, write) != 0).into(),
-            VariantType::VECTOR2 => written(Vec2::ZERO, write).into(),
-            VariantType::VECTOR3 => written(Vec3::ZERO, write).into(),
-            VariantType::COLOR => written(Color([0.0; 4]), write).into(),
-            VariantType::VECTOR2I => written(IVec2::ZERO, write).as_vec2().into(),
-            VariantType::VECTOR3I => written(IVec3::ZERO, write).as_vec3().into(),
             VariantType::STRING => {
                 let mut string = GString::new();
                 write(string.sys_mut().cast());
                 from_string(&string)
             }
-            kind if Plain::is_kind(kind) => {
-                let mut plain = Plain::zeroed(kind)?;
-                write(plain.address_mut());
-                EngineValue::wrap_plain(plain)
-            }
+            kind if Plain::is_kind(kind) => return EngineValue::written(kind, write),
             kind => {
                 let mut result =
                     if kind == VariantType::NIL { Variant::nil() } else { raw::construct(kind, &[]).ok()? };

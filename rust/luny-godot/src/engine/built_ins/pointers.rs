@@ -2,6 +2,7 @@
 //! their addresses. Godot checks nothing in such a call.
 #![allow(unsafe_code)]
 
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use godot::global::str_to_var;
@@ -100,25 +101,54 @@ impl Pointer {
     }
 
     /// Makes the call if every argument is there and needs no conversion. A function ignores `receiver`.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, receiver: &Value, arguments: &[Value]) -> Option<Value> {
-        let missing = self.parameters.len().checked_sub(arguments.len()).filter(|_| !self.is_vararg)?;
-        let defaults = &self.defaults[self.defaults.len().checked_sub(missing)?..];
-        let (mut addresses, mut spares) =
-            ([ptr::null(); MOST_PARAMETERS], [const { Spare::uninit() }; MOST_PARAMETERS + 1]);
-        let [own_spare, spares @ ..] = &mut spares;
-        for (index, (passing, spare)) in self.parameters.iter().zip(spares).enumerate() {
-            let value = arguments.get(index).unwrap_or_else(|| &defaults[index - arguments.len()]);
-            addresses[index] = passing.address_of(value, spare)?;
+        let mut spare = Spare::uninit();
+        let receiver = self.receiver().map_or(Some(ptr::null()), |it| it.address_of(receiver, &mut spare))?;
+        // SAFETY: that is a value of the receiver's type.
+        unsafe { self.call_with(receiver, arguments) }
+    }
+
+    /// Like [`call`](Self::call), for a receiver that has been found to be plain.
+    #[inline(always)]
+    pub fn call_on_plain(&self, receiver: &Plain, arguments: &[Value]) -> Option<Value> {
+        let fits = self.receiver().is_none_or(|passing| passing.kind == receiver.kind());
+        // SAFETY: as in `call`.
+        if fits { unsafe { self.call_with(receiver.address(), arguments) } } else { None }
+    }
+
+    #[inline(always)]
+    fn receiver(&self) -> Option<Passing> {
+        match self.target {
+            Target::Method(receiver, _) => receiver,
+            Target::Getter(receiver, _) => Some(receiver),
+            Target::Function(_) | Target::Constructor(_) => None,
         }
-        let receiver = match self.target {
-            Target::Function(_) | Target::Constructor(_) | Target::Method(None, _) => ptr::null(),
-            Target::Method(Some(passing), _) | Target::Getter(passing, _) => {
-                passing.address_of(receiver, own_spare)?
-            }
-        };
-        // SAFETY: each address is that of a value of its parameter's type, which outlives the call.
-        unsafe { self.call_at(receiver, &addresses[..self.parameters.len()]) }
+    }
+
+    /// Whether it can be called with so many arguments.
+    #[inline(always)]
+    pub fn takes(&self, count: usize) -> bool {
+        let missing = self.parameters.len().checked_sub(count);
+        missing.is_some_and(|missing| missing <= self.defaults.len()) && !self.is_vararg
+    }
+
+    #[inline(never)]
+    unsafe fn call_with(&self, receiver: Address, arguments: &[Value]) -> Option<Value> {
+        if !self.takes(arguments.len()) {
+            return None;
+        }
+        let mut addresses = [MaybeUninit::uninit(); MOST_PARAMETERS];
+        let mut spares = [const { Spare::uninit() }; MOST_PARAMETERS];
+        let count = self.parameters.len();
+        for (index, passing) in self.parameters.iter().enumerate() {
+            let default = || self.defaults.get(self.defaults.len() + index - count);
+            let address =
+                passing.address_of(arguments.get(index).or_else(default)?, spares.get_mut(index)?)?;
+            addresses[index].write(address);
+        }
+        // SAFETY: each parameter has the address of a value of its type, which outlives the call.
+        unsafe { self.call_at(receiver, addresses.as_ptr().cast(), count as i32) }
     }
 
     /// Calls a function, if the arguments have the number and the types of its parameters.
@@ -134,23 +164,26 @@ impl Pointer {
             return None;
         }
         // SAFETY: as in `call`. A function with `...` takes any number of variants.
-        unsafe { self.call_at(ptr::null(), &addresses) }
+        unsafe { self.call_at(ptr::null(), addresses.as_ptr(), addresses.len().try_into().ok()?) }
     }
 
-    #[inline]
-    unsafe fn call_at(&self, receiver: Address, arguments: &[Address]) -> Option<Value> {
-        let (arguments, count) = (arguments.as_ptr().cast(), i32::try_from(arguments.len()).ok()?);
+    #[inline(always)]
+    unsafe fn call_at(&self, receiver: Address, arguments: *const Address, count: i32) -> Option<Value> {
+        let arguments = arguments.cast();
         // SAFETY: the caller vouches for the arguments, and a const method does not write to its receiver.
-        self.result.result(|result| unsafe {
-            match self.target {
-                Target::Function(function) => function(result.cast(), arguments, count),
-                Target::Constructor(construct) => construct(result.cast(), arguments),
-                Target::Getter(_, get) => get(receiver.cast(), result.cast()),
-                Target::Method(_, method) => {
-                    method(receiver.cast_mut().cast(), arguments, result.cast(), count)
+        self.result.result(
+            #[inline(always)]
+            move |result| unsafe {
+                match self.target {
+                    Target::Function(function) => function(result.cast(), arguments, count),
+                    Target::Constructor(construct) => construct(result.cast(), arguments),
+                    Target::Getter(_, get) => get(receiver.cast(), result.cast()),
+                    Target::Method(_, method) => {
+                        method(receiver.cast_mut().cast(), arguments, result.cast(), count)
+                    }
                 }
-            }
-        })
+            },
+        )
     }
 }
 

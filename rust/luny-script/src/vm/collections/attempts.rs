@@ -21,6 +21,14 @@ macro_rules! give {
                 drop($loans);
                 $run.write_number(to, number);
             }
+            &Value::Vector2(vector) => {
+                drop($loans);
+                $run.write(to, vector.into());
+            }
+            &Value::Object(object) => {
+                drop($loans);
+                $run.write(to, object.into());
+            }
             $(Value::$shared(reference) => {
                 let reference = reference.clone();
                 drop($loans);

@@ -89,8 +89,13 @@ pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
 
 #[inline(never)]
 fn form_for(access: &Access, rest: &[Op], run: &Run) -> Option<Execute> {
-    Some(match (access.kind, &*shared(run, access.owner)?) {
-        (AccessKind::Item, Value::List(_)) => shaped!(access, Result, read_number => read_item),
+    let owner = shared(run, access.owner)?;
+    let has_numbers = matches!(&*owner, Value::List(list) if list.is_empty() || list.number(0).is_some());
+    Some(match (access.kind, &*owner) {
+        (AccessKind::Item, Value::List(_)) if has_numbers => {
+            shaped!(access, Result, read_number => read_item)
+        }
+        (AccessKind::Item, Value::List(_)) => shaped!(access, Result, => read_item),
         (AccessKind::Item | AccessKind::Entry, Value::Map(_)) => shaped!(access, Result, => read_entry),
         (AccessKind::Get, Value::Map(_)) => form!(get_entry),
         (AccessKind::Write, Value::List(_)) => shaped!(access, Value, write_number => write_item),
@@ -104,7 +109,11 @@ fn form_for(access: &Access, rest: &[Op], run: &Run) -> Option<Execute> {
         (AccessKind::Size, Value::List(_) | Value::Map(_)) => shaped!(access, Result, list_size => size),
         (AccessKind::IsEmpty, Value::List(_) | Value::Map(_)) => form!(is_empty),
         (AccessKind::Next, Value::List(_)) if leaves_if_false(run, rest, access.result) => {
-            shaped!(access, Value, next_number => next_item)
+            if has_numbers {
+                shaped!(access, Value, next_number => next_item)
+            } else {
+                shaped!(access, Value, => next_item)
+            }
         }
         _ => return None,
     })

@@ -4,6 +4,7 @@ use std::cell::Ref;
 use std::mem::ManuallyDrop;
 
 use luny_core::{List, Map, Value};
+use luny_ir::operators::as_index;
 use luny_ir::{Register, Space};
 
 use crate::state::{Access, Packed, Run};
@@ -80,18 +81,17 @@ pub(super) fn put(run: &Run, to: Register, number: f64) -> Option<()> {
 
 #[inline(always)]
 pub(super) fn index(run: &Run, register: Register) -> Option<usize> {
-    // Adding this leaves a whole number in the low bits, which is faster than a conversion that saturates.
-    const SHIFT: f64 = (1u64 << 52) as f64;
-    let number = number(run, register);
-    let index = (number + SHIFT).to_bits() as u32;
-    (f64::from(index) == number).then_some(index as usize)
+    as_index(number(run, register)).map(|index| index as usize)
 }
 
-/// Lends the value to `work`, which must not write any register. A number has a way of its own.
+/// Lends the value to `work`, which must not write any register. A number and a 2D vector have ways of their own.
 #[inline(always)]
 pub(super) fn lend<T>(run: &Run, register: Register, work: impl FnOnce(&Value) -> T) -> T {
     match number(run, register) {
-        number if number.is_nan() => run.peek(register, work),
+        number if number.is_nan() => match run.packed(register).vector2() {
+            Some(vector) => work(&ManuallyDrop::new(Value::Vector2(vector))),
+            None => run.peek(register, work),
+        },
         number => work(&ManuallyDrop::new(Value::Number(number))),
     }
 }
