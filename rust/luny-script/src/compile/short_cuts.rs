@@ -64,9 +64,11 @@ impl Expr {
     #[doc(hidden)]
     pub fn kept_until_regrouping(self) -> Self {
         self.marked(|linker, arguments| {
-            if arguments.is_empty() {
+            let result = linker.builder.code.natives.last().and_then(|native| native.result);
+            if let (Some(result), []) = (result, arguments) {
+                let forms: [Execute; 2] = [inlined::recall::<0>, inlined::recall::<1>];
                 let memory = [linker.builder.variable(), linker.builder.variable()];
-                linker.mark_inlined(inlined::recall, &memory);
+                linker.mark_inlined(forms[result.space as usize], &memory);
             }
         })
     }

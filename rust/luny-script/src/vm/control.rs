@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::cell::Cell;
 
-use luny_ir::{Exit, Fault, Instruction, Label, Register, Space, Status};
+use luny_ir::{Exit, Fault, Index, Instruction, Label, Register, Space, Status};
 
 use super::general::general;
 use super::interpreter::{fail, next, skip};
@@ -26,10 +26,14 @@ impl Op {
             Instruction::LoadDelta { to } if to.space == Space::Frame => (load_delta::<0>, [0, to.word, 0]),
             Instruction::LoadDelta { to } => (load_delta::<1>, [1, to.word, 0]),
             Instruction::LoadGlobal { to, global } => (load_global, [to.space as u32, to.word, global.0]),
-            Instruction::Call { native } if natives[native.0 as usize].access.is_some() => {
-                (super::collections::choose, [native.0, 0, 0])
+            Instruction::Call { native: Index(index) } => {
+                let native = &natives[index as usize];
+                let words = native.inlined.as_ref().map(|it| [it.result.word, it.registers[0].word]);
+                let [result, first] = words.unwrap_or_default();
+                let execute =
+                    if native.access.is_some() { super::collections::choose } else { native.form() };
+                (execute, [index, result, first])
             }
-            Instruction::Call { native } => (natives[native.0 as usize].form(), [native.0, 0, 0]),
             Instruction::Count { rounds, counter, target, .. } => (count, [rounds.0, counter.word, target.0]),
             Instruction::Invoke { call } => (super::calls::invoke, [call.0, 0, 0]),
             Instruction::Line { .. } => (jump, [0; 3]),

@@ -91,22 +91,21 @@ pub(crate) fn compute<I: Inline>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> 
     }
 }
 
-/// The answer that was last given, and the stamp under which it holds. Both are in the frame.
+/// The answer that was last given, and the stamp under which it holds: two neighbouring registers of the frame.
 #[inline(always)]
-fn memory<'a>(run: &Run<'a>, inlined: &Inlined) -> Option<(&'a [Cell<u64>; Packed::WORDS], &'a Cell<u64>)> {
-    let [answer, stamp, _] = inlined.registers.map(|register| Register { space: Space::Frame, ..register });
-    Some((cells(run, answer)?, run.words[Space::Frame as usize].get(stamp.word as usize)?))
+fn memory<'a>(op: &Op, run: &Run<'a>) -> Option<(&'a [Cell<u64>; Packed::WORDS], &'a Cell<u64>)> {
+    let first = op.operands[2] as usize;
+    let (answer, stamp) =
+        run.words[Space::Frame as usize].get(first..=first + Packed::WORDS)?.split_first_chunk()?;
+    Some((answer, stamp.first()?))
 }
 
-/// For a native whose answer is the same for every instance, until a group may have changed.
-pub(crate) fn recall(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    #[inline(always)]
-    fn attempt(op: &Op, run: &Run) -> Option<()> {
-        let inlined = inlined(op, run)?;
-        let (answer, _) = memory(run, inlined).filter(|(_, stamp)| stamp.get() == run.log.group_stamp())?;
-        put(run, inlined.result, Packed::read(answer))
-    }
-    match attempt(op, run) {
+/// For a native whose answer is the same for every instance, until a group may have changed. `SPACE` is its result's.
+pub(crate) fn recall<const SPACE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+    let result =
+        Register { space: if SPACE == 0 { Space::Frame } else { Space::Instance }, word: op.operands[1] };
+    let kept = memory(op, run).filter(|(_, stamp)| stamp.get() == run.log.group_stamp());
+    match kept.and_then(|(answer, _)| put(run, result, Packed::read(answer))) {
         Some(()) => next(rest, run, fuel),
         None => remember(op, rest, run, fuel),
     }
@@ -121,7 +120,7 @@ fn remember(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
         return fail(rest, run, Fault::REPORTED);
     }
     if let Some(inlined) = &native.inlined
-        && let Some((answer, stamp)) = memory(run, inlined)
+        && let Some((answer, stamp)) = memory(op, run)
         && run.cells(inlined.result)[0].get() != Packed::SHARED
     {
         run.packed(inlined.result).write(answer);
