@@ -119,7 +119,10 @@ impl Arithmetic {
         if !self.fits(left, right) || divides_by_zero {
             return None;
         }
-        Some(Lanes { parts: self.compute(left.parts, right.parts, |left, right| left % right), width })
+        // glam's own `%` takes the sign of the divisor on some processors.
+        let of_each =
+            |left: Vec4, right: Vec4| Vec4::from_array(std::array::from_fn(|at| left[at] % right[at]));
+        Some(Lanes { parts: self.compute(left.parts, right.parts, of_each), width })
     }
 
     /// Whether only the engine can say what it gives for these operands.
