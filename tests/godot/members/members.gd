@@ -41,6 +41,11 @@ class Typed:
 	var count: int = 1
 	var loose = 1
 	var cell := Vector2i.ZERO
+	var reads := 0
+	var weight := 1.5:
+		get:
+			reads += 1
+			return weight
 
 	func take(number: int, tint: Color = Color.RED) -> String:
 		return "%s %s" % [var_to_str(number), tint.to_html(false)]
@@ -150,6 +155,13 @@ func test_a_scripts_members_get_their_declared_types() -> void:
 	Var["got"] = [Self.Call("take", 6), Self.Call("take", null, "blue")])""", host)
 	expect([host.count, host.loose, host.cell], [2, 3, Vector2i(4, 5)])
 	expect(behaviour.get_var("got"), ["6 ff0000", "0 0000ff"])
+
+
+func test_writing_a_typed_variable_runs_no_getter() -> void:
+	var host := Typed.new()
+	run('On.Awake { Self["weight"] = 2; Self.weight = 3; Self.loose = 4 }', host)
+	await frames(1)
+	expect([host.reads, host.weight, var_to_str(host.loose)], [0, 3.0, "4"])
 
 
 func test_mistakes_are_named_and_change_nothing() -> void:

@@ -193,17 +193,14 @@ impl GodotEngine {
     ) -> Result<Variant, String> {
         let declared = owner.object_id_unchecked().map(handles::from_instance_id).and_then(|id| {
             let description = description.or_else(|| Some(self.reflection.describe(&handles::get(id)?)))?;
-            self.reflection.property_value(&description, id, name, value)
+            let converted = self.reflection.property_value(&description, id, name, value)?;
+            Some((converted, description.is_untyped(id, name)))
         });
         let current = || raw::get_named(owner, name).map_or(VariantType::NIL, |current| current.get_type());
         match (declared, value.as_number().and_then(values::whole)) {
             // A variable with no declared type that holds an integer is meant to go on holding one.
-            (Some(Ok(variant)), Some(whole))
-                if variant.get_type() == VariantType::FLOAT && current() == VariantType::INT =>
-            {
-                Ok(whole.to_variant())
-            }
-            (Some(converted), _) => converted,
+            (Some((Ok(_), true)), Some(whole)) if current() == VariantType::INT => Ok(whole.to_variant()),
+            (Some((converted, _)), _) => converted,
             (None, _) => match Declared::of_kind(current()).convert(value) {
                 // A dictionary's entry and an instance's own property may change their type.
                 Err(_) if matches!(owner.get_type(), VariantType::OBJECT | VariantType::DICTIONARY) => {

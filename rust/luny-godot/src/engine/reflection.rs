@@ -53,6 +53,11 @@ impl Description {
         filled(&self.methods, || handles::get(object).as_ref().map(methods_of).unwrap_or_default())
     }
 
+    /// Whether `property` takes a value of any type.
+    pub fn is_untyped(&self, object: ObjectId, property: &StringName) -> bool {
+        self.properties(object).get(property).is_none_or(|declared| declared.kind == VariantType::NIL)
+    }
+
     /// Whether reading `property` may run a function. Godot does not say, but GDScript calls a getter that is
     /// written in place `@name_getter`, and one that is written apart has the property's name in its own by custom.
     pub fn may_have_getter(&self, object: ObjectId, property: &Text) -> bool {
