@@ -1,7 +1,8 @@
-//! How many arguments the function behind `owner.name(…)` takes.
+//! Whether the function behind `owner.name(…)` takes so many arguments.
 
 use std::ops::RangeInclusive;
 
+use luny_core::suggest::argument_count;
 use luny_script::{Aspect, Prototype, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,10 +10,15 @@ use super::forest::NodeId;
 use super::index::Index;
 use super::resolver::{Resolver, Values};
 
-/// What a call may mean if its owner may be any object.
+/// The numbers of arguments that each of some functions takes.
+type Counts = FxHashSet<RangeInclusive<usize>>;
+
+/// What a call may mean if no scene shows its owner.
 pub(super) struct Callees<'a> {
-    /// By name, the numbers of arguments that some function of a Luny script takes.
-    counts: FxHashMap<&'a str, RangeInclusive<usize>>,
+    /// Of the functions of all Luny scripts, by name.
+    counts: FxHashMap<&'a str, Counts>,
+    /// The Luny scripts that have a `class_name`.
+    classes: FxHashMap<&'a str, &'a Script>,
     /// The names that scripts in other languages declare.
     foreign: FxHashSet<&'a str>,
     /// Whether some script is not known in full.
@@ -23,47 +29,73 @@ fn counts_of(function: &Prototype) -> RangeInclusive<usize> {
     function.required..=function.parameters.len()
 }
 
-fn widest(one: RangeInclusive<usize>, other: RangeInclusive<usize>) -> RangeInclusive<usize> {
-    *one.start().min(other.start())..=*one.end().max(other.end())
+fn counts_in(script: &Script, name: &str) -> Option<RangeInclusive<usize>> {
+    script.outline().functions.iter().find(|function| function.name == name).map(counts_of)
 }
 
 impl<'a> Callees<'a> {
     pub fn of(index: &'a Index) -> Self {
-        let mut counts = FxHashMap::default();
+        let mut counts = FxHashMap::<_, Counts>::default();
         for function in index.scripts().flat_map(|script| &script.outline().functions) {
-            let known = counts.entry(function.name.as_str()).or_insert(counts_of(function));
-            *known = widest(known.clone(), counts_of(function));
+            counts.entry(function.name.as_str()).or_default().insert(counts_of(function));
         }
+        let classes =
+            index.scripts().filter_map(|script| Some((script.outline().class_name.as_deref()?, script)));
         let names = index.others.values().flat_map(|other| other.members.iter().chain(&other.inner_members));
         let is_open = index.settings.has_native_code || index.scripts().any(Script::has_errors);
-        Self { counts, foreign: names.map(String::as_str).collect(), is_open }
+        Self { counts, classes: classes.collect(), foreign: names.map(String::as_str).collect(), is_open }
     }
 }
 
 impl Resolver<'_, '_> {
-    /// `None` unless the call can mean nothing but functions of Luny scripts.
-    pub fn counts_taken(&self, owner: &Values, name: &str) -> Option<RangeInclusive<usize>> {
+    /// What is wrong with the call, if it can mean nothing but functions of Luny scripts and none of those fits.
+    pub fn miscount(&self, owner: &Values, name: &str, given: usize) -> Option<String> {
+        let counts =
+            self.counts_taken(owner, name).filter(|all| !all.iter().any(|it| it.contains(&given)))?;
+        match Vec::from_iter(counts)[..] {
+            [] => None,
+            [ref only] => argument_count(name, only.clone(), given).err(),
+            _ => Some(format!(
+                "none of the functions `{name}` that this may be takes {given} argument{}",
+                if given == 1 { "" } else { "s" }
+            )),
+        }
+    }
+
+    fn counts_taken(&self, owner: &Values, name: &str) -> Option<Counts> {
         let (survey, changes) = (self.survey, &self.survey.supplies.changes);
         let callees = survey.callees.get_or_init(|| Callees::of(survey.index));
         let anyones = callees.counts.get(name)?;
-        if !owner.is_exact() || changes.contains(&Aspect::Scripts) {
-            let may_be_another = callees.is_open
-                || callees.foreign.contains(name)
-                || survey.classes.is_member_name(name)
-                || changes.contains(&Aspect::Members) && self.may_be_no_node(owner);
-            return (!may_be_another).then(|| anyones.clone());
+        let of_class = |class: &String| counts_in(callees.classes.get(class.as_str())?, name);
+        let shown = (!owner.is_open() && !changes.contains(&Aspect::Scripts)).then(|| {
+            let of_nodes = owner.nodes.iter().map(|node| self.counts_of_node(*node, name));
+            let of_classes = owner.types.iter().map(|class| Some(Counts::from_iter([of_class(class)?])));
+            of_nodes.chain(of_classes).collect::<Option<Vec<_>>>()
+        });
+        let may_be_another = callees.is_open
+            || callees.foreign.contains(name)
+            || changes.contains(&Aspect::Members) && self.may_be_no_node(owner);
+        match shown.flatten() {
+            _ if survey.classes.is_member_name(name) && !owner.is_exact() => None,
+            Some(all) => Some(all.into_iter().flatten().collect()),
+            None if may_be_another || survey.classes.is_member_name(name) => None,
+            None => Some(anyones.clone()),
         }
-        let has_another = |node: &NodeId| {
-            survey.class_member(&survey.forest[*node].class, name).is_some()
-                || self.others_of(*node).any(|other| other.members.iter().any(|member| member == name))
-                || self.has_unknown_script(*node)
-        };
-        if owner.nodes.iter().any(has_another) {
-            return None;
+    }
+
+    /// `None` if the name may mean something else there.
+    fn counts_of_node(&self, node: NodeId, name: &str) -> Option<Counts> {
+        let survey = self.survey;
+        let has_another = survey.class_member(&survey.forest[node].class, name).is_some()
+            || self.others_of(node).any(|other| other.members.iter().any(|member| member == name))
+            || self.has_unknown_script(node);
+        let mut counts: Counts = self.scripts_of(node).filter_map(|script| counts_in(script, name)).collect();
+        // A script that code attaches comes after those of the scene.
+        if counts.is_empty() {
+            let loose =
+                survey.supplies.loose_scripts.iter().filter_map(|path| survey.index.scripts.get(path));
+            counts.extend(loose.filter_map(|script| counts_in(script, name)));
         }
-        let loose = survey.supplies.loose_scripts.iter().filter_map(|path| survey.index.scripts.get(path));
-        let scripts = owner.nodes.iter().flat_map(|node| self.scripts_of(*node)).chain(loose);
-        let functions = scripts.flat_map(|script| &script.outline().functions);
-        functions.filter(|function| function.name == name).map(counts_of).reduce(widest)
+        (!has_another).then_some(counts)
     }
 }

@@ -1,6 +1,5 @@
 //! Warns of the names in a script that nothing in the project answers to.
 
-use luny_core::suggest::argument_count;
 use luny_script::{Access, Aspect, Code, Diagnostic, Origin, Role, Script, Search, Span};
 use rustc_hash::FxHashSet;
 
@@ -194,7 +193,7 @@ impl Resolver<'_, '_> {
                 return Some(Slip { code, message, meant });
             }
             if let Access::Call(given) = access {
-                let message = argument_count(name, self.counts_taken(&owner, name)?, given).err()?;
+                let message = self.miscount(&owner, name, given)?;
                 return Some(Slip { code: Code::ArgumentCount, message, meant: None });
             }
             origin = Origin::Member(origin.into(), name.into());

@@ -32,7 +32,7 @@ fn differences(project: &Project) -> Vec<String> {
 
 #[test]
 fn each_project_gets_the_warnings_that_it_marks() {
-    for name in ["slips.txt", "supplied.txt", "scenes.txt", "silence.txt"] {
+    for name in ["slips.txt", "supplied.txt", "scenes.txt", "silence.txt", "calls.txt"] {
         let mut project = project(name);
         assert_eq!(differences(&project).join("\n"), "", "{name}");
         project.files.values_mut().for_each(|text| *text = format!("\u{feff}{}", text.replace('\n', "\r\n")));
