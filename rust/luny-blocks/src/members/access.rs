@@ -1,7 +1,10 @@
 //! `owner[key]` and `owner.Call(method)`, for an object or any other value.
 
+use luny_core::engine::EngineError;
 use luny_core::{ObjectId, Text, Value};
-use luny_script::{Action, Effects, Expr, Fault, FromValue, Literal, Outcome, Place, Run, ShortCut};
+use luny_script::{
+    Action, Effects, Expr, Fault, FromValue, Literal, Outcome, Place, Run, ShortCut, VariableOf,
+};
 
 use super::MemberBlocks;
 use crate::lists;
@@ -98,7 +101,10 @@ impl Key {
 #[inline(always)]
 fn read_member(run: Option<&Run>, owner: &Owner, key: &Key) -> Outcome<Value> {
     match (owner.object().zip(run), owner, key) {
-        (Some((object, run)), ..) => Ok(run.engine().property(object, key.name()?)?),
+        (Some((object, run)), ..) => {
+            let name = key.name()?;
+            run.engine().property(object, name).map_err(|error| refused(run, object, name, error))
+        }
         (None, Owner::Other(Value::List(items)), Key::Index(index)) => lists::item(items, *index),
         (None, Owner::Other(whole @ Value::Map(_)), _) => lists::get(whole, &key.to_value(), false),
         _ => read_part(run, owner.to_value(), key.to_value()),
@@ -171,7 +177,11 @@ pub(super) fn write_of(owner: Expr, key: &Expr, value: Expr) -> Action {
 #[inline(always)]
 fn write_member(run: &Run, owner: &Owner, key: &Key, value: &Value) -> Outcome {
     if let Some(object) = owner.object() {
-        return Ok(run.engine().set_property(object, key.name()?, value)?);
+        let name = key.name()?;
+        return run
+            .engine()
+            .set_property(object, name, value)
+            .map_err(|error| refused(run, object, name, error));
     }
     write_part(run, owner, key, value)
 }
@@ -182,8 +192,12 @@ fn write_part(run: &Run, owner: &Owner, key: &Key, value: &Value) -> Outcome {
     if matches!(whole, Value::Null) || whole.count().is_some() {
         return changed_copy(run, &whole, &key.to_value(), value.clone()).map(drop);
     }
+    let advice = match key {
+        Key::Name(name) => format!("write `.{name}` after a variable that holds it"),
+        _ => "keep that in a `let` first".to_owned(),
+    };
     Err(Fault::new(format!(
-        "this changes only a copy of {}; keep that in a `let` first, or use a path like \"position:x\"",
+        "this changes only a copy of {}; {advice}, or use a path like \"position:x\"",
         whole.type_name()
     )))
 }
@@ -232,7 +246,10 @@ pub(super) fn call_of(owner: &Expr, method: &Expr, arguments: Vec<Expr>) -> Expr
 #[inline(always)]
 fn call_method(run: &Run, owner: &Owner, method: &Text, arguments: &[Value]) -> Outcome<Value> {
     if let Some(object) = owner.object() {
-        return Ok(run.engine().call(object, method, arguments)?);
+        return run
+            .engine()
+            .call(object, method, arguments)
+            .map_err(|error| refused(run, object, method, error));
     }
     call_value(run, owner, method, arguments)
 }
@@ -247,6 +264,21 @@ fn call_value(run: &Run, owner: &Owner, method: &Text, arguments: &[Value]) -> O
                 lists::Method::named(method).ok_or_else(|| lists::Method::unknown(&whole, method))?;
             lists::call(run, method, &whole, arguments)
         }
-        other => Err(Fault::expected("an object", &other)),
+        other @ (Value::Bool(_) | Value::Number(_)) => Err(Fault::expected("an object", &other)),
+        other => Err(Fault::new(format!(
+            "expected an object, but got {}; write `.{method}(…)`",
+            other.type_name()
+        ))),
     }
+}
+
+/// The engine's error, with advice if the name is one of the object's behaviours', which only the dot reaches.
+#[cold]
+fn refused(run: &Run, object: ObjectId, name: &Text, error: EngineError) -> Fault {
+    let is_function = run.has_function(object, name);
+    if !(is_function || VariableOf::new(name).exists(run, object)) || run.engine().has_member(object, name) {
+        return error.into();
+    }
+    let call = if is_function { "(…)" } else { "" };
+    Fault::new(format!("{error}; write `.{name}{call}` for that of its script"))
 }

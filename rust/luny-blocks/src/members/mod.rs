@@ -99,7 +99,7 @@ blocks! {
             let read = move |owner: Expr| of_read(read_of(&owner, &key));
             Place::new(self, read, move |owner, value| of_write(value.clone(), write_of(owner, &written, value)))
         }
-        /// Calls any method, GDScript's too, as an action or for its result. As a task it fails if it returns false.
+        /// Calls any method of an object, GDScript's too, as an action or for its result. As a task it fails if it returns false.
         "Call" fn call(&self, method: Expr, arguments: Values) -> MethodCall {
             let call = call_of(self, &method, arguments.0.clone());
             MethodCall(uses::of_call(call, self, method, arguments.0).at(Span::caller()))
