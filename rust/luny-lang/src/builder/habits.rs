@@ -101,7 +101,9 @@ impl Builder<'_> {
 
     /// Fails what stands in the place of a value, if it is a plain assignment.
     pub(super) fn refuse_assignment(&mut self, id: ExpressionId, built: &mut Built) {
-        if let Form::Assign { operator: None, .. } = self.file.tree[id].form {
+        if let Form::Assign { operator: None, target, .. } = self.file.tree[id].form
+            && !matches!(self.file.tree[target].form, Form::Mistake)
+        {
             let message = "expected a value, but `=` assigns; to compare, write `==`";
             *built = self.fail(self.file.tree[id].span, message.to_owned(), Some(Expr::KIND));
         }

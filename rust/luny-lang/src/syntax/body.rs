@@ -1,5 +1,6 @@
 //! Bodies in braces, and the statements that have one.
 
+use super::brackets::Layout;
 use super::parser::Parser;
 use super::statement::Level;
 use super::token::TokenKind;
@@ -131,9 +132,11 @@ impl Parser<'_> {
         }
         let (opener, outer) = (self.at, (self.opener.take(), std::mem::take(&mut self.is_in_head)));
         self.advance();
-        let statements = self.statements(level);
+        // Without its `}` a body would take in the rest of the file, and find fault with all of that.
+        let Layout { partner, indent } = self.layout[opener];
+        let statements = self.statements(level, partner.is_none().then_some(indent));
         self.depth -= 1;
-        match self.layout[opener].partner {
+        match partner {
             Some(_) => drop(self.advance()),
             None => self.error(self.tokens[opener].span, "this `{` has no closing `}`"),
         }

@@ -51,7 +51,7 @@ pub(crate) fn parse(file: FileId, source: &str, problems: &mut Problems) -> Tree
         troubled: None,
         mistakes: 0,
     };
-    parser.tree.statements = parser.statements(Level::File);
+    parser.tree.statements = parser.statements(Level::File, None);
     parser.problems.is_parsing = false;
     parser.tree
 }

@@ -18,9 +18,12 @@ pub(super) enum Level {
 
 impl Parser<'_> {
     /// Statements up to the end of the file or a closing brace.
-    pub fn statements(&mut self, level: Level) -> Vec<Statement> {
+    /// They end at a closing bracket, or at a line that is indented no more than `outside`.
+    pub fn statements(&mut self, level: Level, outside: Option<u32>) -> Vec<Statement> {
         let mut statements = Vec::new();
-        while !self.is_at_closer() {
+        while !self.is_at_closer()
+            && self.token().indent.zip(outside).is_none_or(|(own, outside)| own > outside)
+        {
             if self.eat(TokenKind::Semicolon) {
                 continue;
             }
