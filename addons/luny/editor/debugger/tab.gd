@@ -142,7 +142,9 @@ func _show_behaviours(behaviours: Array) -> void:
 	_behaviours.begin()
 	for behaviour: Dictionary in behaviours:
 		var host: String = behaviour.host
-		var item := _behaviours.row(str(behaviour.id), ["", host.get_file(), behaviour["script"].get_file()])
+		var file: String = ("Errors in %s" if behaviour.has_errors else "%s") % behaviour["script"].get_file()
+		var item := _behaviours.row(str(behaviour.id), ["", host.get_file(), file])
+		item.set_custom_color(2, Widgets.color(&"error_color" if behaviour.has_errors else &"font_color"))
 		_behaviours.set_switch(item, behaviour.enabled)
 		_behaviours.link(item, behaviour["script"], 0)
 		item.set_metadata(0, behaviour.id)

@@ -6,6 +6,13 @@ signal variable_edited(variable: String, value: Variant)
 
 ## How many numbers make up a value of each type.
 const SIZES: Dictionary[int, int] = {TYPE_FLOAT: 1, TYPE_VECTOR2: 2, TYPE_VECTOR3: 3, TYPE_COLOR: 4}
+const EXAMPLES: Dictionary[int, String] = {
+	TYPE_BOOL: "true or false",
+	TYPE_FLOAT: "a number such as 2.5",
+	TYPE_VECTOR2: "a vector such as (1, 2)",
+	TYPE_VECTOR3: "a vector such as (1, 2, 3)",
+	TYPE_COLOR: "a colour such as (1, 0.5, 0, 1)",
+}
 const VALUE := 1
 const CHANGE := 2
 
@@ -24,6 +31,7 @@ func show_variables(owner_key: String, variables: Array, locals: Array = []) -> 
 		var item := _show_value(owner_key, variable, get_root())
 		# An editable cell would open at the first click, and the second would close it or undo the selection.
 		item.set_meta(&"can_edit", variable.has("value"))
+		item.set_meta(&"is_whole", variable.get("is_whole", false))
 		item.set_metadata(VALUE, variable.get("value"))
 		_show_change(item, variable.get("change", {}))
 	for local: Dictionary in locals:
@@ -96,8 +104,10 @@ func _on_edited() -> void:
 	var item := get_edited()
 	var former: Variant = item.get_metadata(VALUE)
 	var value: Variant = parse(item.get_text(VALUE), former)
-	if value != null:
+	var is_whole: bool = item.get_meta(&"is_whole") and former is float
+	if value != null and not (is_whole and value != floorf(value)):
 		variable_edited.emit(item.get_text(0), value)
 		return
-	var refusal := '"%s" is not a %s.' % [item.get_text(VALUE), type_string(typeof(former))]
+	var wanted: String = "a whole number" if is_whole else EXAMPLES.get(typeof(former), "a value")
+	var refusal := '"%s" is not %s.' % [item.get_text(VALUE), wanted]
 	EditorInterface.get_editor_toaster().push_toast(refusal, EditorToaster.SEVERITY_WARNING)

@@ -4,7 +4,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use luny_core::{ObjectId, Value};
 use luny_script::{Behaviour, Change};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::values::variable;
 use crate::engine::handles::{self, string};
@@ -121,6 +121,7 @@ fn row(behaviour: &Behaviour) -> VarDictionary {
         "script" => &string(behaviour.script().name()),
         "enabled" => handles::get::<Node>(behaviour.node()).is_some_and(|node| node.get(super::enabled(&node)).booleanize()),
         "active" => behaviour.is_active(),
+        "has_errors" => behaviour.script().has_errors(),
     }
 }
 
@@ -145,7 +146,13 @@ fn changed(all: Vec<(String, Value)>, last_change: impl Fn(&str) -> Option<Chang
 fn details(behaviour: &Behaviour) -> VarDictionary {
     let mut details = json::to_dictionary(&behaviour.inspect());
     details.set("id", behaviour.node().0.cast_signed());
-    details.set("variables", &changed(behaviour.variables(), |name| behaviour.last_change(name)));
+    let (script, variables) =
+        (behaviour.script(), changed(behaviour.variables(), |name| behaviour.last_change(name)));
+    let integers: FxHashSet<&str> = script.outline().whole_variables().collect();
+    for mut variable in variables.iter_shared() {
+        variable.set("is_whole", integers.contains(&*variable.at("name").to_string()));
+    }
+    details.set("variables", &variables);
     let locals = behaviour.locals();
     details.set("locals", &locals.iter().map(|(name, value)| variable(name, value)).collect::<Array<_>>());
     details

@@ -18,6 +18,7 @@ use crate::engine::raw;
 use crate::engine::values::to_variant;
 use crate::runtime::Runtime;
 use crate::script::LANGUAGE;
+use crate::script::exported::integer;
 
 struct Stop {
     stack: Vec<StackFrame>,
@@ -141,14 +142,18 @@ pub(super) fn stack_info() -> Array<AnyDictionary> {
     stack().into_iter().map(info).collect()
 }
 
-fn listed<'a>(key: &str, all: impl IntoIterator<Item = &'a (String, Value)>) -> AnyDictionary {
-    let (mut names, mut values) = (PackedStringArray::new(), VarArray::new());
-    for (name, value) in all {
-        names.push(&string(name));
-        values.push(&to_variant(value));
-    }
+fn listed(key: &str, all: impl Iterator<Item = (GString, Variant)>) -> AnyDictionary {
+    let (names, values): (PackedStringArray, VarArray) = all.unzip();
     let listed: VarDictionary = vdict! { key => &names, "values" => &values };
     listed.upcast_any_dictionary()
+}
+
+/// Variables as GDScript has them.
+fn shown<'a>(all: &'a [(String, Value)], integers: &'a [String]) -> impl Iterator<Item = (GString, Variant)> {
+    all.iter().map(|(name, value)| {
+        let value = to_variant(value);
+        (string(name), if integers.contains(name) { integer(value) } else { value })
+    })
 }
 
 /// The Evaluator asks for no variables, and expects them of the node. A `LunyBehaviour`'s host has none, and some
@@ -156,7 +161,11 @@ fn listed<'a>(key: &str, all: impl IntoIterator<Item = &'a (String, Value)>) -> 
 pub(super) fn locals(level: i32) -> AnyDictionary {
     let locals = at_level(level, |stop, frame| {
         let is_for_evaluator = evaluator::is_lent() && !stop.has_variables.get();
-        listed("locals", frame.locals.iter().chain(frame.variables.iter().filter(|_| is_for_evaluator)))
+        listed(
+            "locals",
+            shown(&frame.locals, &[])
+                .chain(shown(&frame.variables, &frame.integers).filter(|_| is_for_evaluator)),
+        )
     });
     locals.unwrap_or_else(super::nothing)
 }
@@ -164,14 +173,14 @@ pub(super) fn locals(level: i32) -> AnyDictionary {
 pub(super) fn members(level: i32) -> AnyDictionary {
     let members = at_level(level, |stop, frame| {
         stop.has_variables.set(true);
-        listed("members", &frame.variables)
+        listed("members", shown(&frame.variables, &frame.integers))
     });
     members.unwrap_or_else(super::nothing)
 }
 
 pub(super) fn globals() -> AnyDictionary {
     let runtime = current().and_then(|_| Runtime::current());
-    listed("globals", &runtime.map(|runtime| runtime.runner.globals()).unwrap_or_default())
+    listed("globals", shown(&runtime.map(|runtime| runtime.runner.globals()).unwrap_or_default(), &[]))
 }
 
 pub(super) fn instance(level: i32) -> RawPtr<*mut c_void> {

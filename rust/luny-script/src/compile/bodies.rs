@@ -79,6 +79,9 @@ impl Linker<'_> {
 
     /// Makes `name` stand for a local, for the rest of the action being lowered.
     pub fn name_local(&mut self, name: &LocalName, local: Local) {
+        if local.is_lasting() {
+            self.current_part().loop_items.push((name.0.to_string(), Slot(local.0.word)));
+        }
         self.locals.push((name.clone(), local.0));
     }
 

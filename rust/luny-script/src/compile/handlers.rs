@@ -6,7 +6,7 @@ use luny_core::engine::Lifecycle;
 use rustc_hash::FxHashMap;
 
 use super::{Expr, Linker, Name};
-use crate::source::{Code, InputUse, Role};
+use crate::source::{Code, InputUse, Literal, Role};
 use crate::state::{Callback, CallbackCode, Handler, Handlers, InputId, Steps, Trigger};
 
 #[derive(Default)]
@@ -56,6 +56,12 @@ impl Linker<'_> {
     /// Adds a handler for the event of that name.
     pub fn on_event(&mut self, event: &Expr, steps: Steps) {
         self.name_function(&steps, "event");
+        if let (Some(function), Some(Literal::Text(name))) = (&steps.0, event.literal())
+            && let Some(listed) = self.builder.code.lines.functions.get_mut(function.listing)
+            && listed.name.is_empty()
+        {
+            listed.name = format!("event {name}");
+        }
         self.uses(Role::HandlesEvent, event);
         let handler = (self.operand(event), self.site(), steps);
         self.handlers.all.events.push(handler);

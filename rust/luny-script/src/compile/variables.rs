@@ -223,10 +223,11 @@ impl Linker<'_> {
             slot.set(run, if is_constant { value.deep_copy().into_constant() } else { run.own(value)? });
             Ok(())
         };
-        let initialiser = Rc::new(self.function(|linker| {
+        let link = |linker: &mut Self| {
             linker.point(linker.span, PointKind::Statement);
             linker.call_action(Effects::Any, [], |_| initialise);
-        }));
+        };
+        let initialiser = Rc::new(self.titled(|| format!("let {name}"), |linker| linker.function(link)));
         self.variable(name).initialiser = Some(initialiser.clone());
         let unless_overridden =
             self.steps_of(

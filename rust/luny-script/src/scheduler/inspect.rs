@@ -8,10 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::{Behaviour, ScriptRunner};
-use crate::source::Holder;
-use crate::state::{
-    Debugging, Flags, Instance, Note, Part, Routine, Run, Slot, StateView, TransitionView, Writer,
-};
+use crate::state::{Debugging, Flags, Instance, Note, Routine, Run, StateView, TransitionView, Writer};
 
 const LONGEST_TEXT: usize = 80;
 
@@ -103,11 +100,8 @@ impl Behaviour {
 
     /// Sets a variable for the debugger, which may not give an `int` a fraction. During a stop, the change would otherwise count as that line's.
     pub fn edit_variable(&self, name: &str, value: Value) -> Result<(), String> {
-        let script = self.script();
-        let outline = script.outline();
-        let is_whole = outline.integers.contains(&Holder::Variable(name.into()))
-            || outline.exports.iter().any(|export| export.is_whole && export.name == name);
-        if is_whole && matches!(value, Value::Number(number) if number.fract() != 0.0) {
+        let is_whole = self.script().outline().whole_variables().any(|other| other == name);
+        if is_whole && value.as_number().is_some_and(|number| number.fract() != 0.0) {
             return Err(format!("\"{name}\" takes only whole numbers"));
         }
         let (outcome, instance) = (self.set_variable(name, value), self.instance());
@@ -123,18 +117,18 @@ impl Behaviour {
     /// left out: a task that does not run has no others.
     pub fn locals(&self) -> Vec<(String, luny_core::Value)> {
         let instance = self.instance();
-        let slots = instance
-            .program
-            .layout
-            .parts
-            .iter()
-            .flat_map(|part| part.slots.iter().map(move |slot| (part, slot)));
-        let local = |(part, (name, slot)): (&Part, &(String, Slot))| {
-            let (name, value) = (name.split_once("let ")?.1, instance.store.get(slot.0));
-            (value != luny_core::Value::Null)
-                .then(|| (format!("{name} ({})", part.key.trim_start_matches("tasks of ")), value))
-        };
-        slots.filter_map(local).collect()
+        let mut locals = Vec::new();
+        for part in &instance.program.layout.parts {
+            let lets = part.slots.iter().filter_map(|(name, slot)| Some((name.split_once("let ")?.1, slot)));
+            let items = part.loop_items.iter().map(|(name, slot)| (name.as_str(), slot));
+            let task = part.key.trim_start_matches("tasks of ");
+            locals.extend(
+                lets.chain(items)
+                    .map(|(name, slot)| (format!("{name} ({task})"), instance.store.get(slot.0))),
+            );
+        }
+        locals.retain(|(_, value)| *value != Value::Null);
+        locals
     }
 
     /// Its routines and recent events. From the first call on, the statuses of its tasks are recorded.

@@ -47,6 +47,16 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// The variables that are declared as `int`, and the `Whole()` exports.
+    pub fn whole_variables(&self) -> impl Iterator<Item = &str> {
+        let declared = self
+            .integers
+            .iter()
+            .filter_map(|it| if let Holder::Variable(name) = it { Some(&**name) } else { None });
+        declared
+            .chain(self.exports.iter().filter(|export| export.is_whole).map(|export| export.name.as_str()))
+    }
+
     /// The variables of all these, unless there is no outline or one of them has `name`.
     pub fn variables_besides<'a>(
         outlines: impl Iterator<Item = &'a Self> + Clone,

@@ -49,6 +49,8 @@ pub struct StackFrame {
     pub locals: Vec<(String, Value)>,
     /// Its behaviour's variables.
     pub variables: Vec<(String, Value)>,
+    /// The names of those that are [whole](crate::Outline::whole_variables).
+    pub integers: Vec<String>,
 }
 
 /// A function that the tracing interpreter is in.

@@ -29,6 +29,8 @@ pub(crate) struct Part {
     pub shape: String,
     pub fields: Vec<SavedField>,
     pub slots: Vec<(String, Slot)>,
+    /// What the script calls the slots that hold its loops' items. They are saved under other names.
+    pub loop_items: Vec<(String, Slot)>,
 }
 
 #[derive(Default)]

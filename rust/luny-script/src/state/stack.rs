@@ -142,6 +142,7 @@ impl Level {
                 host: self.instance.host.get(),
                 locals: point.map(|point| self.locals(point)).unwrap_or_default(),
                 variables: self.instance.variables(),
+                integers: program.source.outline.whole_variables().map(str::to_owned).collect(),
             });
             point = call.and_then(|call| call.caller);
             if point.is_none() {

@@ -27,7 +27,7 @@ func test_lists_maps_and_locals_are_shown() -> void:
 	await row(variables, "…|802 more|*")
 	await row(variables, "laps (coroutine patrol)|3|*")
 	var patrol := await row(table("Timers, states and tasks"), "patrol|*")
-	same(patrol.get_meta(&"place"), ["res://game/patrol.luny", 3])
+	same(patrol.get_meta(&"place"), ["res://game/patrol.luny", 4])
 
 
 func test_the_selected_behaviour_shows_all_its_state() -> void:
@@ -51,6 +51,14 @@ func test_an_old_result_is_dimmed() -> void:
 func test_a_value_opens_at_the_second_click() -> void:
 	var hp := await row(table("Variable"), "hp|10|*")
 	same([await opens_for_editing(hp, 1), await opens_for_editing(hp, 2)], [false, true])
+
+
+func test_a_refused_edit_says_why() -> void:
+	await enter(await row(table("Variable"), "coins|1|*"), "1.5")
+	var is_refusal := func(label: Label) -> bool:
+		return label.is_visible_in_tree() and label.text == '"1.5" is not a whole number.'
+	await until(func() -> bool: return under(EditorInterface.get_editor_toaster(), "Label").any(is_refusal))
+	await row(table("Variable"), "post (coroutine patrol)|gate|*")
 
 
 func test_an_edited_variable_reaches_the_game() -> void:
@@ -119,4 +127,17 @@ func test_a_built_in_script_is_edited_live_too() -> void:
 	code.text = 'On.Update(Var["edition"] = 3)'
 	await save()
 	await row(table("Variable"), "edition|3|*")
+	EditorInterface.stop_playing_scene()
+
+
+func test_a_script_that_does_not_build_is_marked() -> void:
+	write("res://game/broken.luny", '"unclosed')
+	var head := '[gd_scene format=3]\n[ext_resource type="Script" path="res://game/broken.luny" id="1"]\n'
+	write("res://game/broken.tscn", head + '[node name="Broken" type="Node"]\nscript = ExtResource("1")\n')
+	under(tab, "LineEdit")[0].text = ""
+	EditorInterface.play_custom_scene("res://game/broken.tscn")
+	await Signal(panel, &"started")
+	await frames()
+	show_tab(tab)
+	await row(table("Host", 1), "|Broken|Errors in broken.luny")
 	EditorInterface.stop_playing_scene()
