@@ -92,6 +92,9 @@ pub trait Transforms {
     /// Turns the forward axis to a unit world direction, which may be straight up or down.
     fn face(&self, target: Target, direction: Point);
 
+    /// Says that a script will soon use this host, which the processor may fetch meanwhile.
+    fn prefetch(&self, _host: HostId) {}
+
     /// Whether it is in a 2D world. `None` if it has no transform.
     fn is_flat(&self, target: Target) -> Option<bool> {
         self.position(target, Space::Local).map(|position| matches!(position, Point::Flat(_)))

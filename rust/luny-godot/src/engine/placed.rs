@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use luny_core::engine::{HostId, Rotation};
 use luny_core::{ObjectId, Point};
+use prefetch_index::prefetch_index;
 
 use super::binds::{Class, Method, Passed};
 use super::frames::Frame;
@@ -148,6 +149,18 @@ impl TransformBinds {
     #[inline(always)]
     pub fn host(&self, HostId(index): HostId) -> Option<Carried> {
         self.hosts.borrow().get(index as usize)?.as_ref().copied()
+    }
+
+    /// Has the processor fetch a host and its record. Nothing is read, so a wrong size costs only time.
+    #[inline(always)]
+    pub fn prefetch(&self, host: HostId) {
+        /// A node with a transform is about so many lines of the cache.
+        const LINES: usize = 18;
+        let Some(Carried { node, .. }) = self.host(host) else { return };
+        // SAFETY: the slice is empty, and its address is not null.
+        let start: &[[u8; 64]] = unsafe { std::slice::from_raw_parts(node.pointer().as_ptr().cast(), 0) };
+        (0..LINES).for_each(|line| prefetch_index(start, line));
+        self.records.prefetch(node.id());
     }
 
     /// Any object that is alive and has a transform.

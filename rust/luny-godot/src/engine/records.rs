@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::prelude::*;
 use luny_core::ObjectId;
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 use super::binds::{Class, Method};
@@ -164,6 +165,11 @@ impl Records {
     #[inline(always)]
     pub(super) fn get(&self, id: ObjectId) -> Option<&Record> {
         Some(&self.page(id).get()?[id.0 as usize % PAGE]).filter(|record| record.id.get() == id.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, id: ObjectId) {
+        self.page(id).get().inspect(|page| prefetch_index(&page[..], id.0 as usize % PAGE));
     }
 
     /// `None` for an object that has been freed.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use luny_core::Point;
-use luny_core::engine::{MoveError, Rotation, Space, Target, Transforms};
+use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms};
 
 use super::GodotEngine;
 use super::frames::Frame;
@@ -104,6 +104,10 @@ impl Transforms for GodotEngine {
         if let Some(node) = self.in_frame(target, &mut frame) {
             self.turn(node, &frame, direction);
         }
+    }
+
+    fn prefetch(&self, host: HostId) {
+        self.transforms.prefetch(host);
     }
 
     fn is_flat(&self, target: Target) -> Option<bool> {

@@ -15,6 +15,7 @@ mod messages;
 mod module;
 mod phase;
 mod pool;
+mod prefetch;
 mod programs;
 mod saves;
 mod variables;

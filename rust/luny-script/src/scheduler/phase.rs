@@ -5,6 +5,7 @@ use std::rc::Rc;
 use luny_core::engine::Lifecycle;
 use luny_core::input::Beat;
 
+use super::prefetch::Lookahead;
 use crate::state::{
     Bits, Clocks, Debugging, Duty, Flags, Game, Group, Handler, Instance, Routine, RoutineCode, Run, Scope,
     Unit,
@@ -151,14 +152,16 @@ impl Game {
             return group.is_updating.get() || !plan.input.is_empty();
         }
         self.set_visiting(true);
+        let visited = |index| plan.visited(group.bits(index));
+        let mut lookahead = Lookahead::start(group, &*self.engine, visited);
         // Most groups have only Update handlers and routines. A loop that is compiled for that tests far less.
         let is_usual = event == Lifecycle::Update && plan.input.is_empty();
         let usual = Plan { event: Lifecycle::Update, beat: Beat::Frame, input: &[], after: &[], ..plan };
         for index in 0..group.len().div_ceil(64) {
             if is_usual {
-                self.run_members(group, index, &usual, scope);
+                self.run_members(group, index, &usual, scope, || lookahead.advance());
             } else {
-                self.run_members(group, index, &plan, scope);
+                self.run_members(group, index, &plan, scope, || lookahead.advance());
             }
         }
         self.set_visiting(false);
@@ -167,11 +170,19 @@ impl Game {
 
     /// Visits those of the 64 members from `index * 64` that have work.
     #[inline(always)]
-    fn run_members(&self, group: &Group, index: usize, plan: &Plan, scope: &Scope) {
+    fn run_members(
+        &self,
+        group: &Group,
+        index: usize,
+        plan: &Plan,
+        scope: &Scope,
+        mut before_visit: impl FnMut(),
+    ) {
         let (engine, code, mut bits) = (&*self.engine, &group.program.code, group.bits(index));
         let (log, mut left) = (engine.change_log(), plan.visited(bits));
         group.has_changed.set(false);
         while left != 0 {
+            before_visit();
             let bit = left.trailing_zeros();
             group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));
             if let Some(instance) = group.member(index * 64 + bit as usize) {

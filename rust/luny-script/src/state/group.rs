@@ -144,6 +144,14 @@ impl Group {
         self.members.borrow().get(position)?.clone()
     }
 
+    /// Lends a member to `work`, which must not run anything.
+    #[inline(always)]
+    pub fn peek(&self, position: usize, work: impl FnOnce(&Instance)) {
+        if let Some(Some(member)) = self.members.borrow().get(position) {
+            work(member);
+        }
+    }
+
     /// Those that are members now, and still are when their turn comes.
     pub fn members(&self) -> impl Iterator<Item = Rc<Instance>> {
         (0..self.len()).filter_map(|position| self.member(position))
