@@ -100,15 +100,17 @@ impl Key {
 
 #[inline(always)]
 fn read_member(run: Option<&Run>, owner: &Owner, key: &Key) -> Outcome<Value> {
-    match (owner.object().zip(run), owner, key) {
-        (Some((object, run)), ..) => {
-            let name = key.name()?;
-            run.engine().property(object, name).map_err(|error| refused(run, object, name, error))
-        }
-        (None, Owner::Other(Value::List(items)), Key::Index(index)) => lists::item(items, *index),
-        (None, Owner::Other(whole @ Value::Map(_)), _) => lists::get(whole, &key.to_value(), false),
-        _ => read_part(run, owner.to_value(), key.to_value()),
-    }
+    // Taking each outcome apart keeps the value out of memory, where a copy of it would stall.
+    let value = match (owner.object().zip(run), owner, key) {
+        (Some((object, run)), ..) => match run.engine().property(object, key.name()?) {
+            Ok(value) => value,
+            Err(error) => return Err(refused(run, object, key.name()?, error)),
+        },
+        (None, Owner::Other(Value::List(items)), Key::Index(index)) => lists::item(items, *index)?,
+        (None, Owner::Other(whole @ Value::Map(_)), _) => lists::get(whole, &key.to_value(), false)?,
+        _ => read_part(run, owner.to_value(), key.to_value())?,
+    };
+    Ok(value)
 }
 
 #[inline(never)]
@@ -245,13 +247,14 @@ pub(super) fn call_of(owner: &Expr, method: &Expr, arguments: Vec<Expr>) -> Expr
 
 #[inline(always)]
 fn call_method(run: &Run, owner: &Owner, method: &Text, arguments: &[Value]) -> Outcome<Value> {
-    if let Some(object) = owner.object() {
-        return run
-            .engine()
-            .call(object, method, arguments)
-            .map_err(|error| refused(run, object, method, error));
-    }
-    call_value(run, owner, method, arguments)
+    let result = match owner.object() {
+        Some(object) => match run.engine().call(object, method, arguments) {
+            Ok(result) => result,
+            Err(error) => return Err(refused(run, object, method, error)),
+        },
+        None => call_value(run, owner, method, arguments)?,
+    };
+    Ok(result)
 }
 
 #[inline(never)]

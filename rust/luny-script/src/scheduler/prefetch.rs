@@ -16,6 +16,8 @@ use crate::state::Group;
 const LARGE_GROUP: usize = 256;
 /// Asking for a host costs as much as three instructions, which pays only where the hosts outgrow the cache.
 const CROWD: usize = 1024;
+/// With no more instructions than this, the processor reaches the next visit by itself while it waits for a host.
+const SHORT_SCRIPT: usize = 8;
 /// How many visits lie between the cursors, and between the nearer one and the visit.
 const LEAD: usize = 3;
 const WORDS_IN_A_LINE: usize = 8;
@@ -46,7 +48,9 @@ impl<'a, F: Fn(usize) -> u64> Lookahead<'a, F> {
     #[inline(always)]
     pub fn start(group: &'a Group, engine: &'a dyn Engine, visited: F) -> Self {
         let end = if group.len() < LARGE_GROUP { 0 } else { group.len().div_ceil(64) };
-        let hosts = (group.len() >= CROWD && uses_host(&group.program.source.outline)).then_some(engine);
+        let is_long = group.program.code.ops.len() > SHORT_SCRIPT;
+        let hosts =
+            (group.len() >= CROWD && is_long && uses_host(&group.program.source.outline)).then_some(engine);
         let mut lookahead =
             Self { group, visited, hosts, next_index: 0, end, bits: 0, between: [usize::MAX; LEAD] };
         (0..2 * LEAD).for_each(|_| lookahead.advance());
