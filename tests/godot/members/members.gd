@@ -164,6 +164,19 @@ func test_writing_a_typed_variable_runs_no_getter() -> void:
 	expect([host.reads, host.weight, var_to_str(host.loose)], [0, 3.0, "4"])
 
 
+func test_a_node_that_is_being_freed_gets_no_new_parent() -> void:
+	var source := """let home = get_tree().current_scene; let above = get_parent()
+		On.Destroyed { home.add_child(Self); home.add_child(above); home.add_child(Timer.new()) }"""
+	var above := Node.new()
+	above.add_child(make("extends Node\n" + source).get_parent())
+	scene.add_child(above)
+	await frames(1)
+	above.free()
+	expect(scene.get_children().map(func(child: Node) -> String: return child.get_class()), ["Timer"])
+	await frames(1)
+	expect(scene.get_child_count(), 1)
+
+
 func test_mistakes_are_named_and_change_nothing() -> void:
 	var mistakes := {
 		'Self["z_index"] = "high"': 'the property "z_index" must be an int, not a string',

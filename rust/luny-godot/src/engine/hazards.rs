@@ -134,6 +134,15 @@ impl GodotEngine {
             Hazard::Reparents if self.is_in_or_below(argument?, Some(id)) => {
                 refuse("a node cannot be put below itself".to_owned())
             }
+            Hazard::Adopts if self.maybe_dying.borrow().contains(&argument?) => {
+                let (node, method, arguments) = (argument?, method.clone(), arguments.to_vec());
+                self.change_later(move |engine| {
+                    if raw::object_pointer(node).is_some() {
+                        report(&method, engine.call(id, &method, &arguments));
+                    }
+                });
+                Some(Ok(Value::Null))
+            }
             Hazard::Adopts | Hazard::Reparents => None,
             Hazard::DropsReference => {
                 refuse(format!("{} counts its own references", handles::describe(&handles::get(id)?)))
@@ -159,6 +168,17 @@ impl GodotEngine {
         let (path, value) = (path.clone(), value.clone());
         self.change_later(move |engine| report(&path, engine.set_property(id, &path, &value)));
         Some(Ok(()))
+    }
+
+    /// Runs the last handlers of a behaviour below these nodes. Godot takes a node from its parent before it frees the
+    /// children, and goes on to free it even if it has been given a new parent meanwhile.
+    pub(super) fn while_ending(&self, above: [Option<ObjectId>; 2], handlers: impl FnOnce()) {
+        let is_orphan =
+            |id: &ObjectId| self.nodes.get(*id).is_some_and(|node| self.nodes.parent(node).is_none());
+        let earlier = self.maybe_dying.borrow().len();
+        self.maybe_dying.borrow_mut().extend(above.into_iter().flatten().filter(is_orphan));
+        handlers();
+        self.maybe_dying.borrow_mut().truncate(earlier);
     }
 
     fn refuse_to_free(&self, id: ObjectId) -> Option<EngineResult<Value>> {

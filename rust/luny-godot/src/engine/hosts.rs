@@ -264,7 +264,8 @@ impl GodotEngine {
     /// Destroys the behaviour, if the runner has one, and frees its index.
     pub(crate) fn release_host(&self, id: HostId) {
         self.hosts.with(id, |slot| slot.is_ending = true);
-        self.hosts.behaviour(id).iter().for_each(Behaviour::destroy);
+        let above = [self.hosts.host(id), self.hosts.kept(id).and_then(|kept| kept.parent)];
+        self.while_ending(above, || self.hosts.behaviour(id).iter().for_each(Behaviour::destroy));
         let slot = self.hosts.slots.borrow_mut().get_mut(id.0 as usize).and_then(Option::take);
         if let Some(slot) = slot {
             self.hosts.by_node.borrow_mut().remove(&slot.node);

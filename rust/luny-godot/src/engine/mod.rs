@@ -105,6 +105,8 @@ pub(crate) struct GodotEngine {
     lineages: class_tests::Lineages,
     /// How many calls such as `callv` are passing a call on, each from inside the one before.
     forwardings: Cell<u32>,
+    /// The nodes that Godot may be in the middle of freeing.
+    maybe_dying: RefCell<Vec<ObjectId>>,
     /// `visibility_changed` and `hidden`.
     visibility_signals: [StringName; 2],
     constants: globals::Constants,
@@ -147,6 +149,7 @@ impl GodotEngine {
             reflection: Default::default(),
             lineages: Default::default(),
             forwardings: Cell::new(0),
+            maybe_dying: RefCell::default(),
             visibility_signals: ["visibility_changed".into(), "hidden".into()],
             constants: Default::default(),
             built_ins: Default::default(),
