@@ -66,7 +66,12 @@ fn imports_are_checked_and_follow_moves() {
 
 #[test]
 fn the_debugger_shows_and_changes_a_running_game() {
-    drive(&Project::fixture("editor"), &["debugging"], &["guard.luny:6:", "broken.luny:1:"]);
+    drive(&Project::fixture("editor"), &["debugging"], &["guard.luny:6:"]);
+}
+
+#[test]
+fn the_debugger_marks_a_script_with_errors() {
+    drive(&Project::fixture("editor"), &["broken"], &["broken.luny:1:"]);
 }
 
 #[test]

@@ -128,16 +128,3 @@ func test_a_built_in_script_is_edited_live_too() -> void:
 	await save()
 	await row(table("Variable"), "edition|3|*")
 	EditorInterface.stop_playing_scene()
-
-
-func test_a_script_that_does_not_build_is_marked() -> void:
-	write("res://game/broken.luny", '"unclosed')
-	var head := '[gd_scene format=3]\n[ext_resource type="Script" path="res://game/broken.luny" id="1"]\n'
-	write("res://game/broken.tscn", head + '[node name="Broken" type="Node"]\nscript = ExtResource("1")\n')
-	under(tab, "LineEdit")[0].text = ""
-	EditorInterface.play_custom_scene("res://game/broken.tscn")
-	await Signal(panel, &"started")
-	await frames()
-	show_tab(tab)
-	await row(table("Host", 1), "|Broken|Errors in broken.luny")
-	EditorInterface.stop_playing_scene()
