@@ -13,6 +13,7 @@ mod flow;
 mod groups;
 mod heard;
 mod input;
+mod lean;
 mod lifecycle;
 mod lists;
 mod machines;

@@ -182,18 +182,26 @@ impl Search {
     /// Searches only if the tree has changed. The host of an active behaviour is in the tree.
     #[inline(always)]
     fn remembered(&self, run: &Run, name: &Text) -> Outcome<Option<ObjectId>> {
-        let revision = run.engine().tree_revision().filter(|_| run.is_active());
-        let now = revision.map(|revision| (revision as i64 + 1) as f64);
-        match self.searched_in.get(run) {
-            then if Some(then) == now => Ok(self.latest.object(run)),
-            then if Some(-then) == now => Ok(None),
-            _ => {
-                self.searched_in.set(run, 0.0);
-                let node = self.afresh(run, name)?;
-                self.searched_in.set(run, now.map_or(0.0, |now| if node.is_some() { now } else { -now }));
-                Ok(node)
-            }
+        let now = match run.engine().tree_revision() {
+            Some(revision) if run.is_active() => (revision as i64 + 1) as f64,
+            _ => return self.remember(run, name, None),
+        };
+        if self.searched_in.get(run) == now {
+            Ok(self.latest.object(run))
+        } else {
+            self.remember(run, name, Some(now))
         }
+    }
+
+    #[inline(never)]
+    fn remember(&self, run: &Run, name: &Text, now: Option<f64>) -> Outcome<Option<ObjectId>> {
+        if Some(-self.searched_in.get(run)) == now {
+            return Ok(None);
+        }
+        self.searched_in.set(run, 0.0);
+        let node = self.afresh(run, name)?;
+        self.searched_in.set(run, now.map_or(0.0, |now| if node.is_some() { now } else { -now }));
+        Ok(node)
     }
 }
 

@@ -51,6 +51,14 @@ class Typed:
 		return "%s %s" % [var_to_str(number), tint.to_html(false)]
 
 
+class Meddler:
+	extends Node2D
+
+	func meddle(number: float) -> float:
+		get_child(0).set_var("x", ["a list"])
+		return number + 1.0
+
+
 ## A value as it comes back from a script.
 func seen(value: Variant) -> Variant:
 	var forms := {
@@ -113,6 +121,37 @@ func test_one_place_serves_objects_of_many_classes() -> void:
 	run('On.Awake(ForEach("all").Do(Loop.Item["flip_h"] = true, Loop.Item.Call("set_offset", Vector2(1, 2))))')
 	for node: Node in nodes:
 		expect([node.flip_h, node.offset], [true, Vector2(1, 2)])
+
+
+func test_one_place_goes_from_a_classs_member_to_any_other() -> void:
+	var uses := run("func use(it) { it.frame = 2; return [it.frame, it.get_rect()] }")
+	var sprite := Sprite2D.new()
+	sprite.hframes = 4
+	var with_variable := run("let frame = 0; func get_rect() { return [frame] }").get_parent()
+	var own := Node.new()
+	own.set_script(script_of("let frame = 0; func get_rect() { return frame + 1 }"))
+	scene.add_child(own)
+	own.add_child(sprite)
+	var seen_by_use := [null, sprite, null, with_variable, own, sprite].map(
+		func(it: Variant) -> Variant: return uses.call_function("use", [it])
+	)
+	var of_sprite := [2.0, sprite.get_rect()]
+	expect(seen_by_use, [[null, null], of_sprite, [null, null], [2.0, [2.0]], [2.0, 3.0], of_sprite])
+
+
+func test_a_function_of_a_nodes_own_script_gives_its_list_itself() -> void:
+	var own := Node2D.new()
+	own.set_script(script_of("let bag = [1]; func contents() { return bag }; func _get(key) { return null }"))
+	scene.add_child(own)
+	expect(result_of("it.contents().append(2); return it.contents()", [own]), [1.0, 2.0])
+
+
+func test_a_result_replaces_what_the_call_itself_has_put_there() -> void:
+	var host := Meddler.new()
+	var behaviour := run('let x = 0; On.Event("go") { x = Self.meddle(3) }', host)
+	for turn in 2:
+		behaviour.send("go")
+		expect(behaviour.get_var("x"), 4.0)
 
 
 func test_paths_defaults_and_objects() -> void:

@@ -11,7 +11,7 @@ use luny_core::engine::{Engine, Presence, Space, Target};
 use luny_core::{List, ObjectId, Point, Text, Value};
 use rustc_hash::FxHashMap;
 
-use super::nearest::Points;
+use super::nearest::{Points, closeness};
 use super::ranks::Ranks;
 
 /// Names can be computed, so there may be no end to them.
@@ -207,7 +207,8 @@ impl Index {
             if let Point::Flat(_) = from { &mut self.flat } else { &mut self.solid };
         let position = |rank: u32| {
             let member = Target::Object(members[rank as usize]);
-            engine.position(member, Space::World).map(|point| plane(point, from))
+            let kept = log.positions().get(member, Space::World);
+            kept.or_else(|| engine.position(member, Space::World)).map(|point| plane(point, from))
         };
         let move_count = log.move_count();
         let is_current = moves.replace(move_count).is_some_and(|known| {
@@ -247,8 +248,7 @@ impl Index {
         points.within(plane(from, from), distance, &mut self.found);
         self.found
             .retain(|(_, rank)| !self.is_gone[*rank as usize] && Some(self.members[*rank as usize]) != host);
-        // The bits of numbers that are not negative sort as the numbers do.
-        self.found.sort_unstable_by_key(|(squared, rank)| (squared.to_bits(), *rank));
+        self.found.sort_unstable_by_key(|(squared, rank)| closeness(*squared, *rank));
         self.found.iter().map(|(_, rank)| Value::Object(self.members[*rank as usize])).collect()
     }
 

@@ -45,7 +45,7 @@ impl Part {
 
 /// A number that sorts by squared distance and then by rank, so that picking the least takes no branch.
 #[inline(always)]
-fn closeness(squared: f32, rank: u32) -> u64 {
+pub(super) fn closeness(squared: f32, rank: u32) -> u64 {
     u64::from(squared.to_bits()) << 32 | u64::from(rank)
 }
 

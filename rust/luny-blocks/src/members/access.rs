@@ -155,12 +155,13 @@ fn read_part(run: Option<&Run>, owner: Value, key: Value) -> Outcome<Value> {
 }
 
 pub(super) fn read_of(owner: &Expr, key: &Expr) -> Expr {
-    Expr::folding(
+    let read = Expr::folding(
         [owner.only_read(), key.clone()],
         #[inline(always)]
         |run, (owner, key)| read_member(run, &owner, &key),
     )
-    .with_short_cut(ShortCut::Item)
+    .with_short_cut(ShortCut::Item);
+    if let Some(Literal::Text(name)) = key.literal() { read.reading_property(name) } else { read }
 }
 
 pub(super) fn write_of(owner: Expr, key: &Expr, value: Expr) -> Action {
@@ -168,12 +169,13 @@ pub(super) fn write_of(owner: Expr, key: &Expr, value: Expr) -> Action {
         let write = |run: &Run, (owner, key, value)| write_member(run, &owner, &key, &value);
         return Action::of([owner, key.clone(), value], write).with_short_cut(ShortCut::SetItem);
     };
+    let kept = name.clone();
     let write = Action::native(Effects::Any, [owner, key.clone(), value], move |_| {
-        let key = Key::Name(Text::from(&*name));
+        let key = Key::Name(Text::from(&*kept));
         #[inline(always)]
         move |run, (owner, Kept, value)| write_member(run, &owner, &key, &value)
     });
-    write.with_short_cut(ShortCut::SetItem)
+    write.writing_property(&name).with_short_cut(ShortCut::SetItem)
 }
 
 #[inline(always)]
@@ -219,7 +221,7 @@ pub fn item_of_place(place: &Place, key: impl Into<Expr>) -> Place {
     let key = key.into();
     let written = key.clone();
     let put = move |whole, part| {
-        Expr::native(Effects::Any, [whole, written.clone(), part], |_| {
+        let changed = Expr::native(Effects::Any, [whole, written.clone(), part], |_| {
             |run, (whole, key, part): (Value, Value, Value)| match whole.as_object() {
                 Some(object) => {
                     Ok(run.engine().set_property(object, &Text::from_value(&key)?, &part).map(|()| None)?)
@@ -227,7 +229,12 @@ pub fn item_of_place(place: &Place, key: impl Into<Expr>) -> Place {
                 None => changed_copy(run, &whole, &key, part),
             }
         })
-        .with_short_cut(ShortCut::SetItem)
+        .with_short_cut(ShortCut::SetItem);
+        if let Some(Literal::Text(name)) = written.literal() {
+            changed.writing_property(name)
+        } else {
+            changed
+        }
     };
     place.inner(move |whole| (*whole.get(&key)).clone(), put)
 }
@@ -238,11 +245,13 @@ pub(super) fn call_of(owner: &Expr, method: &Expr, arguments: Vec<Expr>) -> Expr
             |run, (owner, method): (Owner, Text), arguments| call_method(run, &owner, &method, arguments)
         });
     };
+    let (kept, count) = (name.clone(), arguments.len());
     Expr::variadic(Effects::Any, [owner.clone(), method.clone()], arguments, move |_| {
-        let method = Text::from(&*name);
+        let method = Text::from(&*kept);
         #[inline(always)]
         move |run, (owner, Kept), arguments| call_method(run, &owner, &method, arguments)
     })
+    .calling_method(&name, count)
 }
 
 #[inline(always)]

@@ -8,6 +8,7 @@ use luny_script::{
     Action, Effects, Expr, Fault, Linker, Name, Origin, Outcome, Place, Run, ShortCut, VariableOf, inline,
 };
 
+use crate::lean::Lean;
 use crate::lists;
 use crate::uses::tell_property;
 
@@ -45,6 +46,7 @@ pub fn dot(owner: impl Into<Expr>, name: impl Into<Name>) -> Place {
                 ))),
             }
         })
+        .writing_property(named.name.as_str())
         .telling(tell)
         .with_short_cut(short_cut)
     };
@@ -61,7 +63,8 @@ pub fn dot_of_place(place: &Place, name: impl Into<Name>) -> Place {
         let changed = Expr::native(Effects::Any, [whole, part], move |linker| {
             let member = Member::written(&name, linker);
             move |run, (whole, part): (Value, Value)| member.write(run, &whole, &part)
-        });
+        })
+        .writing_property(named.name.as_str());
         for_axis!(changed, axis, |whole, part| with_component(whole, Some(AXIS), part))
             .telling(tell)
             .with_short_cut(short_cut)
@@ -79,9 +82,9 @@ fn with_direct_write(component: &Place, path: String) -> Place {
         let path = path.clone();
         let attempt = Expr::native(Effects::Any, [owner, part], move |_| {
             let path = Text::from(path.as_str());
-            move |run, values: (Value, Value)| match values {
-                (Value::Object(object), Value::Number(part)) => {
-                    Ok(run.engine().try_set_component(object, &path, part))
+            move |run, (owner, part): (Lean, Lean)| match (&*owner, &*part) {
+                (Value::Object(object), Value::Number(_)) => {
+                    Ok(run.engine().try_set_property(*object, &path, &part))
                 }
                 _ => Ok(false),
             }
@@ -122,7 +125,8 @@ fn read(owner: Expr, named: &Named) -> Expr {
                 None => member.read(run, &owner),
             }
         }
-    });
+    })
+    .reading_property(&name);
     let at_run_time = for_axis!(at_run_time, axis, |whole| component(whole, Some(AXIS)))
         .with_short_cut(ShortCut::Entry(name.clone()));
     // So that a constant's entry can be a name, or an exported variable's first value.
@@ -141,7 +145,7 @@ fn read(owner: Expr, named: &Named) -> Expr {
 fn world_position(owner: Expr) -> Expr {
     Expr::native(Effects::Any, [owner], |_| {
         let member = Member::new("global_position");
-        move |run, owner: Value| {
+        move |run, owner: Lean| {
             let of_node = owner.as_object().and_then(|node| run.position(Target::Object(node), Space::World));
             of_node.map_or_else(|| member.read_any(run, &owner), |position| Ok(position.into()))
         }

@@ -22,10 +22,12 @@ pub fn method(owner: impl Into<Expr>, name: impl Into<Name>, arguments: impl Int
         move |linker: &mut luny_script::Linker| tell_call(linker, &owner, (&written).into(), &arguments)
     };
     let call = own_method(&owner, name, &arguments).unwrap_or_else(|| {
-        Expr::variadic(Effects::Any, [owner], arguments, move |_| {
+        let count = arguments.len();
+        let call = Expr::variadic(Effects::Any, [owner], arguments, move |_| {
             let site = CallSite::new(&text);
             move |run, owner: Value, arguments| site.call(run, &owner, arguments)
-        })
+        });
+        if ByName::named(name).is_some() { call } else { call.calling_method(name, count) }
     });
     let call = call.telling(tell).with_origin(result);
     MethodCall::of(match name {

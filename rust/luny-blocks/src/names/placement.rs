@@ -5,6 +5,7 @@ use luny_core::{Point, Value};
 use luny_script::{Action, Effects, Expr, Outcome, Place, Run};
 
 use super::members::Member;
+use crate::lean::Lean;
 
 /// The host's property of that name, if it is one of those. The host is known to be a 2D node, or else a 3D one.
 pub fn of_host(name: &str, is_flat: bool) -> Option<Place> {
@@ -35,7 +36,7 @@ pub fn of_host(name: &str, is_flat: bool) -> Option<Place> {
             };
             property("rotation", read, |run, host, value| {
                 let angle = value.as_number().map(|angle| angle as f32).filter(|angle| angle.is_finite());
-                angle.inspect(|angle| run.engine().set_rotation(host, Rotation::Flat(*angle))).is_some()
+                angle.is_some_and(|angle| run.engine().set_flat_rotation(host, angle))
             })
         }
         _ => return None,
@@ -56,7 +57,7 @@ fn property<T: luny_script::IntoValue>(
     let writing = move |_, value| {
         Action::native(Effects::Any, [value], move |_| {
             let member = Member::new(name);
-            move |run, value: Value| match run.host_id() {
+            move |run, value: Lean| match run.host_id() {
                 Some(host) if !write(run, Target::Host(host), &value) => write_slowly(run, &member, &value),
                 _ => Ok(()),
             }

@@ -3,13 +3,14 @@
 mod motion;
 mod owner;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use luny_core::engine::{MoveError, Rotation, Space, Target};
 use luny_core::{Point, Value};
 use luny_script::{Action, Expr, FromValue, IntoValue, Outcome, Place, Run, Task, blocks, kinds};
 use motion::{Heading, Pursuit, angles, as_rotation, pursue};
 use owner::{NewVector, acting, acting_at, lacks_transform, reading, refuse_number, refused};
 
+use crate::lean::Lean;
 use crate::spot::Spot;
 
 /// The transform of an object.
@@ -68,16 +69,36 @@ fn turn(run: &Run, target: Target, turned: impl FnOnce(Rotation) -> Outcome<Vec3
 fn set_rotation(run: &Run, target: Target, new: &Value) -> Outcome {
     match *new {
         // Only in 3D does a number leave something of the old rotation.
-        Value::Number(angle) if (angle as f32).is_finite() && run.engine().is_flat(target) == Some(true) => {
-            run.engine().set_rotation(target, Rotation::Flat(angle as f32));
+        Value::Number(angle)
+            if (angle as f32).is_finite() && run.engine().set_flat_rotation(target, angle as f32) =>
+        {
             Ok(())
         }
-        _ => turn(run, target, |old| as_rotation(new, old, angles(old))),
+        _ => set_any_rotation(run, target, new),
     }
+}
+
+#[inline(never)]
+fn set_any_rotation(run: &Run, target: Target, new: &Value) -> Outcome {
+    turn(run, target, |old| as_rotation(new, old, angles(old)))
 }
 
 #[inline(always)]
 fn set_scale(run: &Run, target: Target, new: &Value) -> Outcome {
+    let flat = match *new {
+        Value::Number(factor) => Vec2::splat(factor as f32),
+        Value::Vector2(axes) => axes,
+        _ => Vec2::NAN,
+    };
+    if flat.is_finite() && run.engine().set_flat_scale(target, flat) {
+        Ok(())
+    } else {
+        set_any_scale(run, target, new)
+    }
+}
+
+#[inline(never)]
+fn set_any_scale(run: &Run, target: Target, new: &Value) -> Outcome {
     let Some(is_flat) = run.engine().is_flat(target) else { return lacks_transform(run, target) };
     let depth = || run.engine().scale(target).map_or(1.0, |old| old.solid().z);
     let axes = match new {
@@ -142,13 +163,13 @@ blocks! {
                     Rotation::Solid(angles) => Some(angles.into()),
                 },
                 #[inline(always)]
-                |run, target, new| set_rotation(run, target, &new),
+                |run, target, new: Lean| set_rotation(run, target, &new),
             )
         }
 
         /// The scale. Writing a number scales every axis alike.
         "Scale" fn scale(&self) -> Place {
-            self.part(|run, target| run.engine().scale(target).as_ref().map(Point::reread), #[inline(always)] |run, target, new| set_scale(run, target, &new))
+            self.part(|run, target| run.engine().scale(target).as_ref().map(Point::reread), #[inline(always)] |run, target, new: Lean| set_scale(run, target, &new))
         }
 
         /// The world direction it faces: its +X in 2D and its -Z in 3D. Writing it turns the object.
@@ -177,9 +198,9 @@ blocks! {
 
         /// Turns by `speed` radians per second. In 3D a number turns about Y, and a Vector3 about each axis.
         "Rotate" fn rotate(&self, speed: Expr) -> Action {
-            acting(self.0.clone(), speed, #[inline(always)] |run, target, speed: Value| {
+            acting(self.0.clone(), speed, #[inline(always)] |run, target, speed: Lean| {
                 let delta = run.delta() as f32;
-                match speed {
+                match *speed {
                     Value::Number(speed) => {
                         let turned = run.engine().rotate(target, speed as f32 * delta);
                         turned.or_else(|error| refused(run, target, error, "rotation"))

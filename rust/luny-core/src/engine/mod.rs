@@ -25,7 +25,7 @@ pub use mouse::{Mouse, MouseMotion, Picked};
 pub use navigation::{MapState, Navigation, Walker, WallContact};
 pub use objects::{Behaviours, Connection, Lifecycle, Objects, Presence};
 pub use services::{InputMap, Presentation, SceneRole, Scenes, Storage};
-pub use space::{Contact, MoveError, Physics, Rotation, Space, Target, Transforms};
+pub use space::{Contact, MoveError, Physics, Rotation, Space, Target, Transforms, approach};
 pub use stored::Stored;
 pub use tree::{Spawn, Tree};
 
@@ -66,5 +66,6 @@ impl<T> Engine for T where
 ///
 /// It lets the engine reach the host without looking it up. Luny stops using an index when the
 /// behaviour is destroyed, even in the handler that is still running, so the engine may reuse it.
+// As wide as an `ObjectId`, so that a `Target` is passed in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HostId(pub u32);
+pub struct HostId(pub usize);

@@ -33,14 +33,24 @@ pub trait Objects {
     /// are errors. A whole number reaches an integer property as an integer.
     fn set_property(&self, object: ObjectId, name: &Text, value: &Value) -> EngineResult;
 
-    /// Writes one number of a vector or a colour, named like `modulate:a`, if the engine can do so without any of the
-    /// game's code or a message. Returns whether it has; if not, nothing has happened.
-    fn try_set_component(&self, _object: ObjectId, _path: &Text, _number: f64) -> bool {
+    /// Calls a method. A missing method and wrong arguments are errors.
+    fn call(&self, object: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value>;
+
+    /// A short cut for [`property`](Self::property), which an engine may offer where there can be no error. Returns
+    /// whether it has put the value into `result`, which is null. If not, nothing has happened.
+    fn try_property(&self, _object: ObjectId, _name: &Text, _result: &mut Value) -> bool {
         false
     }
 
-    /// Calls a method. A missing method and wrong arguments are errors.
-    fn call(&self, object: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value>;
+    /// Such a short cut for [`set_property`](Self::set_property).
+    fn try_set_property(&self, _object: ObjectId, _name: &Text, _value: &Value) -> bool {
+        false
+    }
+
+    /// Such a short cut for [`call`](Self::call).
+    fn try_call(&self, _object: ObjectId, _method: &Text, _arguments: &[Value], _result: &mut Value) -> bool {
+        false
+    }
 
     /// Whether the object or its engine-side script has a property, a method or a signal of that name.
     fn has_member(&self, object: ObjectId, name: &Text) -> bool;

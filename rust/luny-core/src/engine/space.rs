@@ -63,12 +63,28 @@ impl MoveError {
     }
 }
 
+/// Has `place` put a node that is at `from` one step nearer to the goal that is for its world, and returns whether it
+/// has arrived.
+#[inline(always)]
+pub fn approach(
+    from: Point,
+    flat: Vec2,
+    solid: Vec3,
+    reach: f32,
+    place: impl FnOnce(Point),
+) -> Result<bool, MoveError> {
+    let goal = from.either(flat, solid);
+    let to = MoveError::check(from.towards(goal, reach))?;
+    place(to);
+    Ok(to == goal)
+}
+
 /// Where nodes are. A read gives `None`, and a write does nothing, for a node that is gone or has no
 /// transform. Every value written is finite and of the kind that the matching read gives.
 ///
 /// The provided methods read and write in one request. An engine may replace them by faster ones.
 pub trait Transforms {
-    /// The position.
+    /// The position. Blocks ask only for one that is not among the [`KeptPositions`](super::KeptPositions).
     fn position(&self, target: Target, space: Space) -> Option<Point>;
 
     /// Sets the position.
@@ -100,6 +116,24 @@ pub trait Transforms {
         self.position(target, Space::Local).map(|position| matches!(position, Point::Flat(_)))
     }
 
+    /// Sets the rotation if the node is in a 2D world, and returns whether it is.
+    fn set_flat_rotation(&self, target: Target, angle: f32) -> bool {
+        let is_flat = self.is_flat(target) == Some(true);
+        if is_flat {
+            self.set_rotation(target, Rotation::Flat(angle));
+        }
+        is_flat
+    }
+
+    /// The same for the scale.
+    fn set_flat_scale(&self, target: Target, scale: Vec2) -> bool {
+        let is_flat = self.is_flat(target) == Some(true);
+        if is_flat {
+            self.set_scale(target, Point::Flat(scale));
+        }
+        is_flat
+    }
+
     /// Sets the position to a point of either kind.
     fn relocate(&self, target: Target, space: Space, position: Point) -> Result<(), MoveError> {
         let own = self.position(target, Space::Local).ok_or(MoveError::NoTransform)?;
@@ -117,10 +151,7 @@ pub trait Transforms {
     /// Moves by up to `reach` towards the world point that is for its world, and returns whether it is there.
     fn move_towards(&self, target: Target, flat: Vec2, solid: Vec3, reach: f32) -> Result<bool, MoveError> {
         let from = self.position(target, Space::World).ok_or(MoveError::NoTransform)?;
-        let goal = from.either(flat, solid);
-        let to = MoveError::check(from.towards(goal, reach))?;
-        self.set_position(target, Space::World, to);
-        Ok(to == goal)
+        approach(from, flat, solid, reach, |to| self.set_position(target, Space::World, to))
     }
 
     /// Adds to the rotation, in 3D to that about Y.

@@ -13,7 +13,6 @@ use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
 use luny_core::ObjectId;
-use smallvec::SmallVec;
 
 use super::api::{self, MethodInfo};
 use super::interface::{self, PointerCall, STAND_IN};
@@ -86,7 +85,7 @@ impl Bind {
     /// # Safety
     /// `object` is alive and of the method's class, which takes just these arguments.
     pub unsafe fn call_with_variants(self, object: ObjectPointer, arguments: &[Variant]) -> Variant {
-        let arguments: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+        let arguments = raw::addresses_of(arguments);
         let mut fault = sys::default_call_error();
         unsafe {
             Variant::new_with_var_uninit(|result| {

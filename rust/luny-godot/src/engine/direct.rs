@@ -9,16 +9,15 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use glam::{IVec2, IVec3, Vec2, Vec3};
 use godot::global::str_to_var;
 use godot::prelude::*;
-use luny_core::engine::EngineResult;
 use luny_core::{Color, Text, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::api::{self, MethodInfo};
 use super::binds::{Bind, Class, Passed};
+use super::converted::{Converted, Small};
 use super::plain::Plain;
 use super::raw::{self, ObjectPointer};
 use super::values::EngineValue;
@@ -28,9 +27,6 @@ use super::{handles, values};
 const MOST_PARAMETERS: usize = 8;
 /// A method remembers this many of the names that it has given.
 const MOST_NAMES: usize = 256;
-
-/// Copied whole, since the caller would stall on one byte. They own nothing.
-const BOOLS: &[EngineResult<Value>; 2] = &[Ok(Value::Bool(false)), Ok(Value::Bool(true))];
 
 /// The types that a script has values for.
 #[derive(Clone, Copy)]
@@ -80,19 +76,6 @@ impl Type {
     }
 }
 
-/// A value as Godot takes or gives it.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(super) union Converted {
-    pub bool: bool,
-    pub float: f64,
-    pub parts: [f32; 4],
-    pub int: i64,
-    pub vector2i: IVec2,
-    pub vector3i: IVec3,
-    object: Option<ObjectPointer>,
-}
-
 /// Room for the arguments and the result of a call. It stays where it is, and is read as it was written: the
 /// processor stalls on a copy of what it has just written in smaller pieces.
 pub(super) struct Rooms {
@@ -117,7 +100,7 @@ impl Rooms {
         Self {
             converted: [MaybeUninit::uninit(); MOST_PARAMETERS],
             addresses: [MaybeUninit::uninit(); MOST_PARAMETERS],
-            result: Converted { parts: [0.0; 4] },
+            result: Converted::ZEROS,
             owned: None,
         }
     }
@@ -183,8 +166,8 @@ pub(super) struct Direct {
     /// Those of the last parameters.
     defaults: Box<[Value]>,
     result: Type,
-    /// Whether Godot can write the result to a [`Converted`].
-    has_plain_result: bool,
+    /// The result's type, if Godot can write it to a [`Converted`].
+    small_result: Option<Small>,
     /// So that reading an animation's name in every frame allocates nothing.
     names: RefCell<FxHashMap<StringName, Text>>,
 }
@@ -220,16 +203,16 @@ impl Direct {
             (Some(_), [Type::Int, rest @ ..]) => rest.into(),
             _ => return None,
         };
-        let has_plain_result = matches!(
-            result,
-            Type::Void | Type::Bool | Type::Int | Type::Float | Type::Vector2 | Type::Vector3 | Type::Color
-        );
+        let small_result = match result {
+            Type::Void => Some(Small::Void),
+            _ => values::type_named(method.result).and_then(Small::of),
+        };
         let (bind, names) = (Bind::of(method)?, RefCell::default());
         let only = match (index, &*parameters) {
             (None, &[only]) if !matches!(only, Type::Variant) => Some(only),
             _ => None,
         };
-        Some(Self { bind, index, parameters, only, defaults, result, has_plain_result, names })
+        Some(Self { bind, index, parameters, only, defaults, result, small_result, names })
     }
 
     /// The call, if the arguments fit.
@@ -297,7 +280,7 @@ impl Call<'_> {
     /// Makes the call, and keeps its [`result`](Self::result).
     #[inline(always)]
     pub fn make(&mut self) {
-        if self.method.has_plain_result {
+        if self.method.small_result.is_some() {
             let result = (&raw mut self.rooms.result).cast();
             // SAFETY: there is room for each of those types.
             unsafe { self.call(result) };
@@ -321,8 +304,6 @@ impl Call<'_> {
         call.rooms.owned.get_or_insert_default().result = unsafe {
             match method.result {
                 Type::Object(_) => call.giving::<Option<ObjectPointer>>().map(raw::object_id).into(),
-                Type::Vector2i => call.giving::<IVec2>().as_vec2().into(),
-                Type::Vector3i => call.giving::<IVec3>().as_vec3().into(),
                 Type::String => values::from_string(&call.giving()),
                 Type::Plain(kind) => EngineValue::written(kind, |room| call.call(room)).unwrap_or_default(),
                 Type::StringName => method.text_of(call.giving()).into(),
@@ -333,33 +314,13 @@ impl Call<'_> {
         };
     }
 
-    /// What the call gave. Each arm makes the whole outcome, which then is not copied.
+    /// Hands what the call gave to `give`.
     #[inline(always)]
-    pub fn result(self) -> EngineResult<Value> {
-        let result = &self.rooms.result;
-        // SAFETY: the room starts as zeros, and Godot has written no other type than the result's.
-        unsafe {
-            match self.method.result {
-                Type::Void => Ok(Value::Null),
-                Type::Bool => ptr::read(&BOOLS[usize::from(result.bool)]),
-                Type::Float => Ok(Value::Number(result.float)),
-                Type::Int if i32::try_from(result.int).is_ok() => Ok(Value::Number(result.int as f64)),
-                Type::Vector2 => Ok(Value::Vector2(Vec2::new(result.parts[0], result.parts[1]))),
-                _ => Self::rarer_result(self.method, self.rooms),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn rarer_result(method: &Direct, Rooms { result, owned, .. }: &mut Rooms) -> EngineResult<Value> {
-        // SAFETY: as in `result`.
-        unsafe {
-            match method.result {
-                Type::Int => Ok(values::from_integer(result.int)),
-                Type::Vector3 => Ok(Value::Vector3(Vec3::from_slice(&result.parts))),
-                Type::Color => Ok(Value::Color(Color(result.parts))),
-                _ => Ok(owned.as_mut().map_or(Value::Null, |owned| std::mem::take(&mut owned.result))),
-            }
+    pub fn result<T>(self, give: impl FnOnce(Value) -> T) -> T {
+        match self.method.small_result {
+            // SAFETY: Godot has written no other type than the result's.
+            Some(kind) => unsafe { self.rooms.result.give(kind, give) },
+            None => give(self.rooms.owned.as_mut().map_or(Value::Null, |it| std::mem::take(&mut it.result))),
         }
     }
 }

@@ -157,9 +157,12 @@ impl GodotEngine {
         object: Known,
         call: impl FnOnce() -> T,
     ) -> Option<T> {
+        if let Effect::None = effect {
+            return Some(call());
+        }
         match (effect, Placed::of(object)) {
             (Effect::Moves, Some(node)) => Some(self.write(node, call)),
-            _ => self.with_effect(effect, object.id(), call),
+            _ => self.with_some_effect(effect, object.id(), call),
         }
     }
 

@@ -122,7 +122,7 @@ pub(super) fn grow_by_a_quarter<T>(table: &mut Vec<T>) {
 
 impl Hosts {
     fn with<T>(&self, HostId(index): HostId, work: impl FnOnce(&mut Slot) -> T) -> Option<T> {
-        self.slots.borrow_mut().get_mut(index as usize)?.as_mut().map(work)
+        self.slots.borrow_mut().get_mut(index)?.as_mut().map(work)
     }
 
     /// Takes an index for the behaviour node `node`.
@@ -137,9 +137,9 @@ impl Hosts {
         let id = self.vacant.borrow_mut().pop().unwrap_or_else(|| {
             grow_by_a_quarter(&mut slots);
             slots.push(None);
-            HostId(slots.len() as u32 - 1)
+            HostId(slots.len() - 1)
         });
-        slots[id.0 as usize] = Some(Slot {
+        slots[id.0] = Some(Slot {
             node,
             host: NonZeroU64::new(host.0),
             behaviour: None,
@@ -229,6 +229,7 @@ impl GodotEngine {
         if let Carrier::Host { is_passive, .. } = carrier
             && let Some(node) = node.and_then(|node| self.records.find(node))
         {
+            node.record.has_own_script.set(true);
             node.record.has_passive_script.set(is_passive);
         }
     }
@@ -266,11 +267,11 @@ impl GodotEngine {
         self.hosts.with(id, |slot| slot.is_ending = true);
         let above = [self.hosts.host(id), self.hosts.kept(id).and_then(|kept| kept.parent)];
         self.while_ending(above, || self.hosts.behaviour(id).iter().for_each(Behaviour::destroy));
-        let slot = self.hosts.slots.borrow_mut().get_mut(id.0 as usize).and_then(Option::take);
+        let slot = self.hosts.slots.borrow_mut().get_mut(id.0).and_then(Option::take);
         if let Some(slot) = slot {
             self.hosts.by_node.borrow_mut().remove(&slot.node);
             self.transforms.hold(id, None);
-            self.records.get(slot.node).inspect(|record| record.has_passive_script.set(false));
+            self.records.get(slot.node).inspect(|record| record.disown());
             self.hosts.vacant.borrow_mut().push(id);
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use luny_core::Point;
-use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms};
+use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms, approach};
 
 use super::GodotEngine;
 use super::frames::{Frame, looking_along};
@@ -15,21 +15,6 @@ pub(super) struct LastPlace {
     /// In the world, and then in that frame.
     position: (Point, Point),
     forward: (Point, Point),
-}
-
-/// Has a node at `from` take one step towards the goal that is for its world, and returns whether it has arrived.
-#[inline(always)]
-pub(super) fn approach(
-    from: Point,
-    flat: Vec2,
-    solid: Vec3,
-    reach: f32,
-    place: impl FnOnce(Point),
-) -> Result<bool, MoveError> {
-    let goal = from.either(flat, solid);
-    let to = MoveError::check(from.towards(goal, reach))?;
-    place(to);
-    Ok(to == goal)
 }
 
 impl GodotEngine {
@@ -183,8 +168,7 @@ impl GodotEngine {
         (is_own && node.family() != Family::Control).then_some(node)
     }
 
-    /// Apart from the other cases, whose stack frame it would pay for.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn position_of_host(&self, id: HostId, space: Space) -> Option<Point> {
         match self.unframed(id, space) {
             Some(node) => Some(self.host_position(id, node, space == Space::World)),

@@ -8,6 +8,7 @@ mod carriers;
 mod changes;
 mod class_tests;
 mod collections;
+mod converted;
 mod copies;
 mod declared;
 mod direct;

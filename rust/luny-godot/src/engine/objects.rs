@@ -42,8 +42,23 @@ impl Objects for GodotEngine {
         self.write_property(object, name, value)
     }
 
-    fn try_set_component(&self, id: ObjectId, path: &Text, number: f64) -> bool {
-        self.records.find(id).is_some_and(|object| self.write_component(object, path, number))
+    fn try_property(&self, id: ObjectId, name: &Text, result: &mut Value) -> bool {
+        let Some(object) = self.records.find(id) else { return true };
+        self.try_read_property(object, name, result).is_some()
+    }
+
+    fn try_set_property(&self, id: ObjectId, name: &Text, value: &Value) -> bool {
+        let Some(object) = self.records.find(id) else { return true };
+        self.try_write_property(object, name, value)
+    }
+
+    fn try_call(&self, id: ObjectId, method: &Text, arguments: &[Value], result: &mut Value) -> bool {
+        let site = Site::of(method);
+        if site.hazard.is_some() {
+            return false;
+        }
+        let Some(object) = self.records.find(id) else { return true };
+        self.try_call_method(object, site, method, arguments, result).is_some()
     }
 
     fn call(&self, id: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value> {

@@ -128,7 +128,7 @@ impl TransformBinds {
 
     /// Remembers or forgets where a host is. It must be forgotten before it leaves the tree.
     pub fn hold(&self, HostId(index): HostId, host: Option<Carried>) {
-        let (index, mut hosts) = (index as usize, self.hosts.borrow_mut());
+        let mut hosts = self.hosts.borrow_mut();
         if hosts.len() <= index {
             super::hosts::grow_by_a_quarter(&mut hosts);
             hosts.resize(index + 1, None);
@@ -148,7 +148,8 @@ impl TransformBinds {
     /// A host that is in the tree and has a transform.
     #[inline(always)]
     pub fn host(&self, HostId(index): HostId) -> Option<Carried> {
-        self.hosts.borrow().get(index as usize)?.as_ref().copied()
+        // SAFETY: nothing runs before the loan ends.
+        *unsafe { self.hosts.try_borrow_unguarded() }.ok()?.get(index)?
     }
 
     /// Has the processor fetch a host and its record. Nothing is read, so a wrong size costs only time.

@@ -109,6 +109,14 @@ impl CallFault {
     }
 }
 
+#[inline(always)]
+pub(super) fn addresses_of(variants: &[Variant]) -> SmallVec<[sys::GDExtensionConstVariantPtr; 4]> {
+    // Collecting them is a call that is several times as slow.
+    let mut addresses = SmallVec::new();
+    variants.iter().for_each(|variant| addresses.push(variant.var_sys()));
+    addresses
+}
+
 /// Calls a method. A release build of Godot does not count the arguments of its own classes' methods.
 pub(crate) fn call(
     receiver: &Variant,
@@ -140,7 +148,7 @@ pub(super) fn call_object(
     method: &StringName,
     arguments: &[Variant],
 ) -> Result<Variant, CallFault> {
-    let pointers: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+    let pointers = addresses_of(arguments);
     let mut result = MaybeUninit::uninit();
     // SAFETY: every pointer outlives the call, which initializes the result.
     unsafe {
@@ -283,7 +291,7 @@ unsafe fn with_variants(
         &mut sys::GDExtensionCallError,
     ),
 ) -> Result<Variant, CallFault> {
-    let pointers: SmallVec<[_; 4]> = arguments.iter().map(Variant::var_sys).collect();
+    let pointers = addresses_of(arguments);
     let mut fault = sys::default_call_error();
     let result = unsafe { Variant::new_with_var_uninit(|result| call(&pointers, result, &mut fault)) };
     if fault.error == sys::GDEXTENSION_CALL_OK { Ok(result) } else { Err(CallFault(fault)) }

@@ -96,12 +96,22 @@ pub(super) struct Record {
     /// Such an object most likely still has one.
     pub has_had_script: Cell<bool>,
     pub has_no_script: Fact,
+    /// Its script is Luny's, and the runner has it.
+    pub has_own_script: Cell<bool>,
     /// Its script is Luny's, and runs neither when it is read or written nor when it is shown or hidden.
     pub has_passive_script: Cell<bool>,
     /// Writing its transform runs none of the game's code.
     pub moves_unheard: Fact,
     /// It is a node, and is not about to be freed.
     pub is_alive: Fact,
+}
+
+impl Record {
+    /// It has no Luny script of its own.
+    pub fn disown(&self) {
+        self.has_own_script.set(false);
+        self.has_passive_script.set(false);
+    }
 }
 
 /// An object that was alive when this was made. Use it before anything can run the game's code.
@@ -200,7 +210,7 @@ impl Records {
         record.traits.set(traits);
         record.class.set(class);
         record.has_had_script.set(false);
-        record.has_passive_script.set(false);
+        record.disown();
         [&record.has_no_script, &record.moves_unheard, &record.is_alive]
             .iter()
             .for_each(|fact| fact.0.set(0));

@@ -9,7 +9,6 @@ use std::ptr;
 use godot::prelude::*;
 use godot::sys::{self, builtin_fn};
 use luny_core::Value;
-use luny_core::engine::EngineResult;
 
 use super::raw::{self, ObjectPointer};
 use super::{values, variants};
@@ -72,15 +71,15 @@ impl ScriptCall {
 
     /// The result of a call that was [made](Self::make).
     #[inline(always)]
-    pub fn result(&mut self) -> EngineResult<Value> {
+    pub fn result(&mut self) -> Value {
         assert!(self.has_result, "a call was made");
         // SAFETY: so the result is initialized.
         let result = unsafe { self.variants[MOST_ARGUMENTS].assume_init_ref() };
         self.has_result = false;
-        Ok(variants::value_of(result, |_| {
+        variants::value_of(result, |_| {
             self.has_result = true;
             values::from_variant(result)
-        }))
+        })
     }
 }
 

@@ -2,12 +2,11 @@
 
 use glam::{Vec2, Vec3};
 use luny_core::Point;
-use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms};
+use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms, approach};
 
 use super::GodotEngine;
 use super::frames::Frame;
 use super::live::Family;
-use super::locating::approach;
 
 /// What `Node2D` makes of a zero scale. `Node3D` would keep it, and then fail to invert its transform.
 const SMALLEST_SCALE: f32 = 1e-5;
@@ -19,9 +18,7 @@ impl Transforms for GodotEngine {
     fn position(&self, target: Target, space: Space) -> Option<Point> {
         match target {
             Target::Host(id) => self.position_of_host(id, space),
-            Target::Object(_) => {
-                self.log.positions().get(target, space).or_else(|| self.position_of_any(target, space))
-            }
+            Target::Object(_) => self.position_of_any(target, space),
         }
     }
 
@@ -112,6 +109,30 @@ impl Transforms for GodotEngine {
 
     fn is_flat(&self, target: Target) -> Option<bool> {
         self.placed(target).map(|node| node.family() != Family::Node3D)
+    }
+
+    fn set_flat_rotation(&self, target: Target, angle: f32) -> bool {
+        let Some(node) = self.placed(target).filter(|node| node.family() != Family::Node3D) else {
+            return false;
+        };
+        self.write(
+            node,
+            #[inline(always)]
+            move || self.transforms.set_rotation(node, Rotation::Flat(angle)),
+        );
+        true
+    }
+
+    fn set_flat_scale(&self, target: Target, scale: Vec2) -> bool {
+        let Some(node) = self.placed(target).filter(|node| node.family() != Family::Node3D) else {
+            return false;
+        };
+        self.write(
+            node,
+            #[inline(always)]
+            move || self.transforms.set_scale(node, Point::Flat(scale)),
+        );
+        true
     }
 
     fn relocate(&self, target: Target, space: Space, position: Point) -> Result<(), MoveError> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Linker;
 use super::bodies::Context;
 use super::points::lift_marks;
-use crate::state::{Code, Function, Listing, Op, Packed, Store};
+use crate::state::{Code, Function, Listing, Packed, Store};
 
 /// A point in the function that is being built.
 #[derive(Clone, Copy)]
@@ -80,11 +80,10 @@ impl Builder {
 
     /// Appends instructions whose labels are positions among them, and gives the first.
     fn append(&mut self, instructions: &[Located]) -> Label {
-        let base = self.code.ops.len() as u32;
+        let base = self.code.instructions.len() as u32;
         let lifted = self.is_debugged.then(|| lift_marks(instructions, &mut self.code));
         for mut located in lifted.as_deref().unwrap_or(instructions).iter().copied() {
             located.relabel(|label| Label(base + label.0));
-            self.code.ops.push(Op::new(located.instruction, self.code.ops.len() as u32, &self.code.natives));
             self.code.instructions.push(located);
         }
         Label(base)
@@ -95,6 +94,7 @@ impl Builder {
         for (register, value) in self.shared_constants {
             self.code.frame.set(register.word, value);
         }
+        self.code.ops = self.code.encoded();
         self.code
     }
 }
@@ -256,7 +256,7 @@ impl Linker<'_> {
             _ => None,
         };
         let listing = code.listings.len();
-        let range = entry.0..code.ops.len() as u32;
+        let range = entry.0..code.instructions.len() as u32;
         code.listings.push(Listing { purpose, site, instructions: range, temporaries: temporaries.clone() });
 
         builder.draft.instructions = instructions;

@@ -1,6 +1,7 @@
 //! Lowers calls of natives. Their arguments are computed by the caller's own instructions.
 
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
 use luny_core::Value;
 use luny_ir::{Effects, Fault, Index, Instruction, Outcome, Register, Signature, Type};
@@ -152,7 +153,7 @@ impl Linker<'_> {
             to,
             #[inline(always)]
             move |run, to| {
-                run.write(to, compute(run, A::get(&fixed, run)?)?.into());
+                run.give(to, compute(run, A::get(&fixed, run)?)?);
                 Ok(())
             },
         )
@@ -173,7 +174,7 @@ impl Linker<'_> {
             to,
             #[inline(always)]
             move |run, to, fixed, rest| {
-                run.write(to, compute(run, A::get(fixed, run)?, rest)?.into());
+                run.give(to, compute(run, A::get(fixed, run)?, rest)?);
                 Ok(())
             },
         )
@@ -249,14 +250,15 @@ impl Linker<'_> {
             Lowered::Register(register, _) => Argument::Register(*register),
         }));
         let (arguments, native) = (first..code.arguments.len() as u32, Index(code.natives.len() as u32));
-        code.natives.push(Native {
+        code.natives.push(Rc::new(Native {
             body,
             signature,
             arguments,
             result: result.map(|(to, _)| to),
             access: None,
             inlined: None,
-        });
+            member: None,
+        }));
         self.emit(Instruction::Call { native });
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A mark is an instruction while its function is built, and then moves to a table beside the code.
 
+use std::rc::Rc;
+
 use luny_ir::{Index, Instruction, Label, Located, Span};
 
 use super::{Action, ActionNode, Linker};
@@ -120,14 +122,15 @@ impl Linker<'_> {
         code.lines.functions.push(FunctionInfo { name, entry, traced, is_piece: false });
         let native = only_call?.0 as usize;
         let (body, signature) = (NativeCode::unless_traced(native, entry), code.natives[native].signature);
-        code.natives.push(Native {
+        code.natives.push(Rc::new(Native {
             body,
             signature,
             arguments: 0..0,
             result: None,
             access: None,
             inlined: None,
-        });
+            member: None,
+        }));
         Some(Index(code.natives.len() as u32 - 1))
     }
 }

@@ -1,11 +1,14 @@
 //! Marks the natives for which the interpreter has a faster form.
 
+use std::rc::Rc;
+
 use luny_core::Value;
 use luny_ir::Register;
 use smallvec::SmallVec;
 
 use super::{Action, ActionNode, Expr, ExprNode, Linker, Lowered};
 use crate::state::{Access, AccessKind, Argument, Execute, Inlined, Local};
+use crate::vm::members::{Call, Read, Write, use_member};
 use crate::vm::{Inline, inlined};
 
 /// What a native does with a list or map among its arguments, which are named here in their order.
@@ -57,18 +60,44 @@ impl Expr {
 
     /// Apart from [`inlining`](Self::inlining), so that its closure is compiled once.
     fn inlined_as(self, form: Execute) -> Self {
-        self.marked(move |linker, arguments| linker.mark_inlined(form, arguments))
+        self.marked(move |linker, arguments| linker.mark_inlined(form, arguments, None))
+    }
+
+    /// For a value that is one native, and reads the property `name` if its first argument is an object that has it.
+    #[doc(hidden)]
+    pub fn reading_property(self, name: &str) -> Self {
+        let name = name.to_owned();
+        self.marked(move |linker, arguments| {
+            linker.mark_inlined(use_member::<Read>, &arguments[..1], Some(&name));
+        })
+    }
+
+    /// Likewise for one that writes its last argument to that property, and then gives null.
+    #[doc(hidden)]
+    pub fn writing_property(self, name: &str) -> Self {
+        let name = name.to_owned();
+        self.marked(move |linker, arguments| {
+            linker.mark_inlined(use_member::<Write<true>>, &owner_and_last(1, arguments), Some(&name));
+        })
+    }
+
+    /// Likewise for a call of the method `name`, which is given the last `count` arguments.
+    #[doc(hidden)]
+    pub fn calling_method(self, name: &str, count: usize) -> Self {
+        let forms: [Execute; 3] = [use_member::<Call<0>>, use_member::<Call<1>>, use_member::<Call<2>>];
+        let (name, Some(&form)) = (name.to_owned(), forms.get(count)) else { return self };
+        self.marked(move |linker, arguments| {
+            linker.mark_inlined(form, &owner_and_last(count, arguments), Some(&name));
+        })
     }
 
     /// For a value that is one native, and depends only on which nodes are in which groups.
     #[doc(hidden)]
     pub fn kept_until_regrouping(self) -> Self {
         self.marked(|linker, arguments| {
-            let result = linker.builder.code.natives.last().and_then(|native| native.result);
-            if let (Some(result), []) = (result, arguments) {
-                let forms: [Execute; 2] = [inlined::recall::<0>, inlined::recall::<1>];
+            if arguments.is_empty() {
                 let memory = [linker.builder.variable(), linker.builder.variable()];
-                linker.mark_inlined(forms[result.space as usize], &memory);
+                linker.mark_inlined(inlined::recall, &memory, None);
             }
         })
     }
@@ -89,16 +118,34 @@ impl Expr {
     }
 }
 
+fn owner_and_last(count: usize, arguments: &[Register]) -> SmallVec<[Register; 3]> {
+    arguments[..1].iter().chain(&arguments[arguments.len() - count..]).copied().collect()
+}
+
 impl Action {
     /// For an action that is one native.
     #[doc(hidden)]
     pub fn with_short_cut(self, short_cut: ShortCut) -> Self {
+        self.marked(move |linker, arguments| linker.mark_access(arguments, &short_cut))
+    }
+
+    /// For an action that is one native, and writes its last argument to the property `name` if its first is an object
+    /// that has it.
+    #[doc(hidden)]
+    pub fn writing_property(self, name: &str) -> Self {
+        let name = name.to_owned();
+        self.marked(move |linker, arguments| {
+            linker.mark_inlined(use_member::<Write<false>>, &owner_and_last(1, arguments), Some(&name));
+        })
+    }
+
+    fn marked(self, mark: impl Fn(&mut Linker, &[Register]) + Send + Sync + 'static) -> Self {
         let action = self.clone();
         let lower = move |linker: &mut Linker| {
             let natives = linker.builder.code.natives.len();
             linker.action(&Self { name: linker.name, ..action.clone() });
             if let Some(arguments) = linker.latest_arguments(natives) {
-                linker.mark_access(&arguments, &short_cut);
+                mark(linker, &arguments);
             }
         };
         Self { node: ActionNode::Custom(Box::new(lower)).into(), ..self }
@@ -122,11 +169,10 @@ impl Linker<'_> {
         Some(registers)
     }
 
-    fn mark_inlined(&mut self, execute: Execute, read: &[Register]) {
-        if let Some(native) = self.builder.code.natives.last_mut() {
-            let registers = |result| std::array::from_fn(|index| read.get(index).copied().unwrap_or(result));
-            native.inlined =
-                native.result.map(|result| Inlined { execute, result, registers: registers(result) });
+    fn mark_inlined(&mut self, execute: Execute, read: &[Register], name: Option<&str>) {
+        if let Some(native) = self.builder.code.natives.last_mut().and_then(Rc::get_mut) {
+            native.inlined = Some(Inlined { execute, registers: read.into() });
+            native.member = name.map(Into::into);
         }
     }
 
@@ -155,7 +201,7 @@ impl Linker<'_> {
             (ShortCut::Next { items, next, item }, []) => (AccessKind::Next, [items.0, next.0, item.0]),
             _ => return,
         };
-        if let Some(native) = builder.code.natives.last_mut() {
+        if let Some(native) = builder.code.natives.last_mut().and_then(Rc::get_mut) {
             native.access = Some(Access { kind, owner, key, value, result: native.result });
         }
     }

@@ -4,13 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use luny_core::Value;
-use luny_ir::{Exit, Index, Label, Located, Outcome, Register, Signature, Site, Status};
+use luny_core::{Text, Value};
+use luny_ir::{Exit, Index, Label, Located, Outcome, Register, Signature, Site, Space, Status};
+use smallvec::SmallVec;
 
 use super::{CallSite, Global, Lines, Packed, Rounds, Run, ScriptFunction, Store};
 
-/// Executes an instruction, and goes on with those after it while it has fuel.
-pub(crate) type Execute = fn(&Op, &[Op], &Run, u32) -> Flow;
+/// Executes an instruction, and goes on among those after it that it is given.
+pub(crate) type Execute = fn(&Op, &[Op], &Run) -> Flow;
 
 /// Where a chain of instructions has come to: an exit, or the position at which to go on.
 ///
@@ -45,7 +46,11 @@ impl Flow {
 pub(crate) struct Op {
     /// It is replaced by a form that fits the operands it last met.
     pub execute: Cell<Execute>,
-    pub operands: [u32; 3],
+    pub operands: [u32; 4],
+    /// Of the operands that are registers, for a form that is not compiled for their spaces.
+    pub spaces: [Space; 4],
+    pub position: u32,
+    pub native: Option<Rc<Native>>,
 }
 
 /// What a native is given.
@@ -70,6 +75,8 @@ pub(crate) struct Native {
     pub result: Option<Register>,
     pub access: Option<Access>,
     pub inlined: Option<Inlined>,
+    /// The name of the member that its form uses.
+    pub member: Option<Text>,
 }
 
 impl Native {
@@ -82,9 +89,8 @@ impl Native {
 /// A form that does a native's usual work without calling it.
 pub(crate) struct Inlined {
     pub execute: Execute,
-    pub result: Register,
-    /// What the form reads. Those that it has no use for repeat the result.
-    pub registers: [Register; 3],
+    /// What the form reads.
+    pub registers: SmallVec<[Register; 3]>,
 }
 
 /// What a native does when it is given a list or map. A register that its kind has no use for repeats the owner.
@@ -139,7 +145,7 @@ pub(crate) struct Code {
     pub spare_arguments: Cell<Vec<Value>>,
     pub functions: Vec<ScriptFunction>,
     pub calls: Vec<CallSite>,
-    pub natives: Vec<Native>,
+    pub natives: Vec<Rc<Native>>,
     pub arguments: Vec<Argument>,
     pub globals: Vec<(String, Rc<Global>)>,
     pub jobs: Vec<Rc<JobCode>>,
@@ -151,10 +157,9 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    /// The instruction before `rest`, which reaches to the end.
     #[inline(always)]
-    pub fn before(&self, rest: &[Op]) -> &Located {
-        &self.instructions[self.ops.len() - rest.len() - 1]
+    pub fn located(&self, op: &Op) -> &Located {
+        &self.instructions[op.position as usize]
     }
 }
 
@@ -185,8 +190,8 @@ impl Steps {
 // A tag of its own is quicker to test than one that hides in `T`.
 #[repr(u32)]
 pub(crate) enum OperandSource<T> {
-    Constant(T),
     Register(Register),
+    Constant(T),
     /// It leaves the value in the register.
     Function(Box<Function>, Register),
     /// It says by its exit whether it holds.

@@ -29,9 +29,20 @@ impl Run<'_> {
     /// it should be one number.
     #[inline(always)]
     pub(crate) fn contain<T>(&self, site: Site, failure: T, work: impl FnOnce() -> T) -> T {
+        self.contain_at(move || site, failure, work)
+    }
+
+    /// Like [`contain`](Self::contain), where the site has to be looked up.
+    #[inline(always)]
+    pub(crate) fn contain_at<T>(
+        &self,
+        site: impl FnOnce() -> Site,
+        failure: T,
+        work: impl FnOnce() -> T,
+    ) -> T {
         // The runner is inside `panics::catch` already, and its bookkeeping would cost time here.
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-            self.report(site, panicked(&*panic));
+            self.report(site(), panicked(&*panic));
             failure
         })
     }

@@ -8,25 +8,20 @@ use std::rc::{Rc, Weak};
 use luny_ir::Instruction;
 
 use super::tracing::{recorded_call, trap};
-use crate::state::{Code, Debugging, Op, Patches, Program};
+use crate::state::{Code, Debugging, Patches, Program};
 
 const PHASES_BETWEEN_LOOKS: u32 = 128;
 
 impl Code {
-    /// The instruction as it runs while nothing is traced.
-    fn untraced(&self, at: usize) -> Op {
-        let instruction = self.instructions[at].instruction;
-        let op = Op::new(instruction, at as u32, &self.natives);
-        if matches!(instruction, Instruction::Invoke { .. }) {
-            op.execute.set(recorded_call);
-        }
-        op
-    }
-
     /// Finishes code that was linked for a debugger.
     pub(crate) fn prepare_for_debugger(&mut self) {
-        self.ops = (0..self.ops.len()).map(|at| self.untraced(at)).collect();
-        self.lines.originals = (0..self.ops.len()).map(|at| self.untraced(at)).collect();
+        self.lines.originals = self.encoded();
+        for (op, original) in self.ops.iter().zip(&self.lines.originals) {
+            if matches!(self.located(op).instruction, Instruction::Invoke { .. }) {
+                op.execute.set(recorded_call);
+                original.execute.set(recorded_call);
+            }
+        }
     }
 
     fn patch(&self, patches: Patches) {

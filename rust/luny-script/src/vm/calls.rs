@@ -6,10 +6,10 @@ use luny_ir::{Exit, Fault, Outcome, Register};
 use super::interpreter::{fail, interpret, next};
 use crate::state::{CallSite, Flow, Op, Packed, Run, ScriptFunction};
 
-pub(super) fn invoke(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+pub(super) fn invoke(op: &Op, rest: &[Op], run: &Run) -> Flow {
     match run.code.calls[op.operands[0] as usize].make(run) {
-        Ok(()) => next(rest, run, fuel),
-        Err(fault) => fail(rest, run, fault),
+        Ok(()) => next(op, rest, run),
+        Err(fault) => fail(op, run, fault),
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use luny_core::{Color, List, Map, ObjectId, Point, Text, Value};
 use luny_ir::operators::is_true;
-use luny_ir::{Fault, Outcome, Type};
+use luny_ir::{Fault, Outcome, Register, Type};
 
 use crate::state::Run;
 
@@ -134,6 +134,24 @@ impl FromValue for Option<ObjectId> {
 pub trait IntoValue: Into<Value> + 'static {
     /// The type that it becomes.
     const TYPE: Type;
+
+    /// Gives `work` the value. A type with several cases calls it in each, so that it is compiled for that case.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn with_value<T>(self, work: impl FnOnce(Value) -> T) -> T {
+        work(self.into())
+    }
+}
+
+impl Run<'_> {
+    /// Writes a block's result.
+    #[inline(always)]
+    pub(crate) fn give(&self, to: Register, result: impl IntoValue) {
+        result.with_value(
+            #[inline(always)]
+            |value| self.write(to, value),
+        );
+    }
 }
 
 macro_rules! results {
@@ -148,7 +166,7 @@ results! {
     Any: Value;
     Bool: bool;
     Number: f64, f32, i32;
-    Vector: Vec2, Vec3, Point;
+    Vector: Vec2, Vec3;
     Color: Color;
     Object: ObjectId;
     Text: Text, String, &'static str;
@@ -156,6 +174,26 @@ results! {
     Map: Map;
 }
 
-impl<T: IntoValue> IntoValue for Option<T> {
-    const TYPE: Type = T::TYPE;
+impl IntoValue for Point {
+    const TYPE: Type = Type::Vector;
+
+    #[inline(always)]
+    fn with_value<T>(self, work: impl FnOnce(Value) -> T) -> T {
+        match self {
+            Self::Flat(point) => work(Value::Vector2(point)),
+            Self::Solid(point) => work(Value::Vector3(point)),
+        }
+    }
+}
+
+impl<R: IntoValue> IntoValue for Option<R> {
+    const TYPE: Type = R::TYPE;
+
+    #[inline(always)]
+    fn with_value<T>(self, work: impl FnOnce(Value) -> T) -> T {
+        match self {
+            Some(result) => result.with_value(work),
+            None => work(Value::Null),
+        }
+    }
 }

@@ -3,25 +3,25 @@
 use luny_core::Value;
 use luny_ir::{Arithmetic, Comparison, Instruction, Label, Outcome, Register, limits, operators};
 
-use super::interpreter::{fail, next, skip};
+use super::interpreter::{fail, go_to, next};
 use super::specialised;
 use crate::state::{Flags, Flow, Op, Packed, Run};
 
 #[inline(never)]
-pub(super) fn general(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    match execute(op, rest, run) {
-        Ok(None) => next(rest, run, fuel),
-        Ok(Some(target)) => skip(target.0, &run.code.ops, run, fuel),
-        Err(fault) => fail(rest, run, fault),
+pub(super) fn general(op: &Op, rest: &[Op], run: &Run) -> Flow {
+    match execute(op, run) {
+        Ok(None) => next(op, rest, run),
+        Ok(Some(target)) => go_to(target, rest, run),
+        Err(fault) => fail(op, run, fault),
     }
 }
 
 /// Gives the instruction's target if it jumps.
 #[inline(never)]
-fn execute(op: &Op, rest: &[Op], run: &Run) -> Outcome<Option<Label>> {
-    let (instruction, engine) = (&run.code.before(rest).instruction, Some(run.engine()));
+fn execute(op: &Op, run: &Run) -> Outcome<Option<Label>> {
+    let (instruction, engine) = (&run.code.located(op).instruction, Some(run.engine()));
     if run.code.specialises {
-        op.execute.set(specialised::choose(run, *instruction, rest.len()).unwrap_or(general));
+        op.execute.set(specialised::choose(run, *instruction, op.position as usize).unwrap_or(general));
     }
     match *instruction {
         Instruction::Move { to, from } => run.copy(to, from),
@@ -32,7 +32,7 @@ fn execute(op: &Op, rest: &[Op], run: &Run) -> Outcome<Option<Label>> {
         Instruction::StoreGlobal { global, from, is_step } => {
             let global = &run.code.globals[global.0 as usize].1;
             let write = || run.game.assign(Some(run.instance), global, run.read(from), is_step);
-            run.writing_global(global, run.code.before(rest).site, write);
+            run.writing_global(global, run.code.located(op).site, write);
         }
         Instruction::JumpIf { value, when, target } => {
             return Ok((run.peek(value, |value| operators::is_true(value, engine)) == when).then_some(target));
@@ -51,7 +51,7 @@ fn execute(op: &Op, rest: &[Op], run: &Run) -> Outcome<Option<Label>> {
         Instruction::Trace { task, status } if run.instance.has(Flags::WATCHED) => {
             run.record_status(task, Some(status));
         }
-        // `Op::new` gives the others a function of their own.
+        // The others have a function of their own.
         _ => {}
     }
     Ok(None)

@@ -1,23 +1,24 @@
-//! Forms that do a small native's usual work themselves. Calling its closure would cost more than the work does.
+//! Forms that do a native's usual work themselves. Its closure is made for any arguments, and costs more than that work.
 //!
-//! A form that meets anything unusual has changed nothing, and calls the closure.
+//! A form that meets anything unusual has changed nothing, and calls the closure. The first operand of its
+//! instruction is the result, and the others are what it reads.
 
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
 
 use luny_core::Value;
-use luny_ir::{Fault, Register, Space};
+use luny_ir::{Fault, Space};
 
-use super::FromValue;
-use super::interpreter::{fail, next};
-use crate::state::{Flow, Inlined, Op, Packed, Run};
+use super::interpreter::{call_native, fail, next};
+use super::{FromValue, IntoValue};
+use crate::state::{Flow, Op, Packed, Run};
 
 /// The usual case of a native that gives a value. It is a type, so that a form can be compiled for it.
 /// [`inline!`](crate::inline) makes one.
 #[doc(hidden)]
 pub trait Inline: 'static {
     /// The native's result, or `None` to leave these arguments to it.
-    fn apply(arguments: InlineArguments) -> Option<Value>;
+    fn apply(arguments: InlineArguments) -> Option<impl IntoValue>;
 }
 
 /// Makes an `Inline` of a closure that gives an `Option`. A parameter without a type is a `&Value`.
@@ -30,9 +31,9 @@ macro_rules! inline {
         struct Usual;
         impl $crate::Inline for Usual {
             #[inline(always)]
-            fn apply(mut arguments: $crate::InlineArguments) -> Option<$crate::luny_core::Value> {
+            fn apply(mut arguments: $crate::InlineArguments) -> Option<impl $crate::IntoValue> {
                 $(let $name = $crate::inline!(@next arguments $($type)?);)+
-                Option::map($result, Into::into)
+                $result
             }
         }
         Usual
@@ -41,13 +42,18 @@ macro_rules! inline {
 
 /// Gives a native's arguments in order, unless one is shared or unusual for its type.
 #[doc(hidden)]
-pub struct InlineArguments<'a>(&'a Run<'a>, std::slice::Iter<'a, Register>);
+pub struct InlineArguments<'a> {
+    pub(super) op: &'a Op,
+    pub(super) run: &'a Run<'a>,
+    pub(super) taken: usize,
+}
 
 impl InlineArguments<'_> {
     /// The next argument, as a `T`.
     #[inline(always)]
     pub fn usual<T: FromValue>(&mut self) -> Option<T> {
-        Packed::read(cells(self.0, *self.1.next()?)?).unpack(T::from_usual)
+        self.taken += 1;
+        Packed::read(cells(self.op, self.run, self.taken)?).unpack(T::from_usual)
     }
 
     /// The next argument, which owns nothing.
@@ -57,74 +63,62 @@ impl InlineArguments<'_> {
     }
 }
 
-/// Unlike [`Run::cells`] this cannot panic, for which a form would need a stack frame.
+/// The register in an operand. Unlike [`Run::cells`] this cannot panic, for which a form would need a stack frame.
 #[inline(always)]
-fn cells<'a>(run: &Run<'a>, Register { space, word }: Register) -> Option<&'a [Cell<u64>; Packed::WORDS]> {
-    run.words[space as usize].get(word as usize..word as usize + Packed::WORDS)?.try_into().ok()
-}
-
-#[inline(always)]
-fn inlined<'a>(op: &Op, run: &Run<'a>) -> Option<&'a Inlined> {
-    run.code.natives.get(op.operands[0] as usize)?.inlined.as_ref()
+pub(super) fn cells<'a>(op: &Op, run: &Run<'a>, operand: usize) -> Option<&'a [Cell<u64>; Packed::WORDS]> {
+    let word = *op.operands.get(operand)? as usize;
+    run.words[op.spaces[operand] as usize].get(word..word + Packed::WORDS)?.try_into().ok()
 }
 
 #[inline(always)]
-fn put(run: &Run, to: Register, value: Packed) -> Option<()> {
-    cells(run, to).filter(|cells| cells[0].get() != Packed::SHARED).map(|cells| value.write(cells))
+pub(super) fn plain_result<'a>(op: &Op, run: &Run<'a>) -> Option<&'a [Cell<u64>; Packed::WORDS]> {
+    cells(op, run, 0).filter(|cells| cells[0].get() != Packed::SHARED)
 }
 
-#[inline(never)]
-fn call_native(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    (run.code.natives[op.operands[0] as usize].body.execute)(op, rest, run, fuel)
-}
-
-pub(crate) fn compute<I: Inline>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+pub(crate) fn compute<I: Inline>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     #[inline(always)]
     fn attempt<I: Inline>(op: &Op, run: &Run) -> Option<()> {
-        let Inlined { result, registers, .. } = inlined(op, run)?;
-        let value = ManuallyDrop::new(I::apply(InlineArguments(run, registers.iter()))?);
-        put(run, *result, Packed::of(&value)?)
+        I::apply(InlineArguments { op, run, taken: 0 })?.with_value(
+            #[inline(always)]
+            |value| Packed::put(&ManuallyDrop::new(value), plain_result(op, run)?),
+        )
     }
     match attempt::<I>(op, run) {
-        Some(()) => next(rest, run, fuel),
-        None => call_native(op, rest, run, fuel),
+        Some(()) => next(op, rest, run),
+        None => call_native(op, rest, run),
     }
 }
 
 /// The answer that was last given, and the stamp under which it holds: two neighbouring registers of the frame.
 #[inline(always)]
 fn memory<'a>(op: &Op, run: &Run<'a>) -> Option<(&'a [Cell<u64>; Packed::WORDS], &'a Cell<u64>)> {
-    let first = op.operands[2] as usize;
+    let first = op.operands[1] as usize;
     let (answer, stamp) =
         run.words[Space::Frame as usize].get(first..=first + Packed::WORDS)?.split_first_chunk()?;
     Some((answer, stamp.first()?))
 }
 
-/// For a native whose answer is the same for every instance, until a group may have changed. `SPACE` is its result's.
-pub(crate) fn recall<const SPACE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    let result =
-        Register { space: if SPACE == 0 { Space::Frame } else { Space::Instance }, word: op.operands[1] };
+/// For a native whose answer is the same for every instance, until a group may have changed.
+pub(crate) fn recall(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let kept = memory(op, run).filter(|(_, stamp)| stamp.get() == run.log.group_stamp());
-    match kept.and_then(|(answer, _)| put(run, result, Packed::read(answer))) {
-        Some(()) => next(rest, run, fuel),
-        None => remember(op, rest, run, fuel),
+    match kept.zip(plain_result(op, run)) {
+        Some(((answer, _), result)) => Packed::read(answer).write(result),
+        None => return remember(op, rest, run),
     }
+    next(op, rest, run)
 }
 
 #[inline(never)]
-fn remember(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    let native = &run.code.natives[op.operands[0] as usize];
+fn remember(op: &Op, rest: &[Op], run: &Run) -> Flow {
     // Writing the result can drop a resource, and so run code that changes a group.
     let before = run.log.group_stamp();
-    if !(native.body.call)(run) {
-        return fail(rest, run, Fault::REPORTED);
+    if !op.native.as_ref().is_some_and(|native| (native.body.call)(run)) {
+        return fail(op, run, Fault::REPORTED);
     }
-    if let Some(inlined) = &native.inlined
-        && let Some((answer, stamp)) = memory(op, run)
-        && run.cells(inlined.result)[0].get() != Packed::SHARED
-    {
-        run.packed(inlined.result).write(answer);
+    if let Some(((answer, stamp), result)) = memory(op, run).zip(plain_result(op, run)) {
+        // By its type, since one wide read of words that have just been written would stall.
+        Packed::read(result).unpack(|value| Packed::put(value, answer));
         stamp.set(before);
     }
-    next(rest, run, fuel)
+    next(op, rest, run)
 }

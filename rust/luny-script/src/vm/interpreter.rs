@@ -2,14 +2,15 @@
 //!
 //! The code is threaded: each instruction has the Rust function that executes it, and that ends by calling the next
 //! one's. The compiler makes those calls jumps, which a processor predicts far better than the one jump of a `match`
-//! in a loop. Rust does not promise that, so a chain also returns to [`interpret`] when its fuel runs out.
+//! in a loop. Rust does not promise that, so a chain is given only so many instructions, and returns to
+//! [`interpret`] when it has come to their end.
 
 use luny_ir::{Exit, Fault, Label, Register};
 
 use crate::state::{Flow, Function, Op, Packed, Run};
 
 /// How many calls may be on the stack if they do not become jumps. An unoptimised build has large frames.
-const FUEL: u32 = if cfg!(debug_assertions) { 0 } else { 48 };
+const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 1 } else { 48 };
 
 /// Runs instructions from `entry` until one returns.
 #[inline(always)]
@@ -17,39 +18,56 @@ pub(super) fn interpret(run: &Run, entry: Label) -> Exit {
     let mut at = entry;
     loop {
         let (op, rest) = run.code.ops[at.0 as usize..].split_first().expect("a function ends in a return");
-        match op.execute.get()(op, rest, run, FUEL).unpack() {
+        match op.execute.get()(op, &rest[..rest.len().min(LONGEST_CHAIN)], run).unpack() {
             Ok(exit) => return exit,
             Err(next) => at = next,
         }
     }
 }
 
-/// The position of the first of `ops`, which reach to the end of the code.
+/// Goes on with the instruction after `op`.
 #[inline(always)]
-fn position(ops: &[Op], run: &Run) -> u32 {
-    (run.code.ops.len() - ops.len()) as u32
+pub(super) fn next(op: &Op, rest: &[Op], run: &Run) -> Flow {
+    skip(0, op, rest, run)
 }
 
-/// Goes on with the first of `ops`.
+/// Goes on after the `count` instructions that follow `op`.
 #[inline(always)]
-pub(super) fn next(ops: &[Op], run: &Run, fuel: u32) -> Flow {
-    match ops.split_first() {
-        Some((op, rest)) if fuel > 0 => op.execute.get()(op, rest, run, fuel - 1),
-        _ => Flow::resume(Label(position(ops, run))),
+pub(super) fn skip(count: u32, op: &Op, rest: &[Op], run: &Run) -> Flow {
+    match rest.get(count as usize) {
+        Some(next) => next.execute.get()(next, &rest[count as usize + 1..], run),
+        None => Flow::resume(Label(op.position + 1 + count)),
     }
 }
 
-/// Goes on after `count` of `ops`.
+/// Jumps forwards, over as many instructions as the last operand says.
 #[inline(always)]
-pub(super) fn skip(count: u32, ops: &[Op], run: &Run, fuel: u32) -> Flow {
-    next(ops.get(count as usize..).unwrap_or_default(), run, fuel)
+pub(super) fn jump(op: &Op, rest: &[Op], run: &Run) -> Flow {
+    skip(op.operands[3], op, rest, run)
 }
 
-/// Reports the fault of the instruction before `rest`, and goes on where that leads.
+/// Goes on at any position, with no more instructions than are left.
+#[inline(always)]
+pub(super) fn go_to(target: Label, rest: &[Op], run: &Run) -> Flow {
+    match run.code.ops.get(target.0 as usize..).and_then(<[Op]>::split_first) {
+        Some((op, after)) if !rest.is_empty() => {
+            op.execute.get()(op, &after[..after.len().min(rest.len() - 1)], run)
+        }
+        _ => Flow::resume(target),
+    }
+}
+
+/// Executes a call of a native in no special form.
+#[inline(never)]
+pub(super) fn call_native(op: &Op, rest: &[Op], run: &Run) -> Flow {
+    (op.native.as_ref().expect("a call has a native").body.execute)(op, rest, run)
+}
+
+/// Reports the fault of an instruction, and goes on where that leads.
 #[cold]
 #[inline(never)]
-pub(super) fn fail(rest: &[Op], run: &Run, fault: Fault) -> Flow {
-    let located = run.code.before(rest);
+pub(super) fn fail(op: &Op, run: &Run, fault: Fault) -> Flow {
+    let located = run.code.located(op);
     run.report(located.site, fault);
     Flow::resume(located.on_fault)
 }

@@ -13,7 +13,7 @@ use luny_core::{ObjectId, Value};
 use luny_ir::operators::Lanes;
 use luny_ir::{Arithmetic, Comparison, Instruction, Register, Space, UnaryOp, operators};
 
-use super::interpreter::{next, skip};
+use super::interpreter::{jump, next};
 use crate::state::{Execute, Flow, Op, Packed, Run};
 
 const COPIES: usize = 4;
@@ -136,7 +136,10 @@ impl<'a, const SHAPE: usize> Operands<'a, SHAPE> {
     #[inline(always)]
     fn flat_lanes(self, operand: usize, width: u32) -> Option<Lanes> {
         match width {
-            1 => self.number(operand).filter(|number| !number.is_nan()).map(Lanes::splat),
+            1 => match self.number(operand)? {
+                number if number.is_nan() => None,
+                number => Some(Lanes::splat(number)),
+            },
             _ => Lanes::of(&ManuallyDrop::new(Packed::read(self.cells(operand)?).vector2()?.into())),
         }
     }
@@ -156,16 +159,23 @@ impl<'a, const SHAPE: usize> Operands<'a, SHAPE> {
 
 /// Goes on with the next instruction if `done`, or jumps if that says so.
 #[inline(always)]
-fn finish<const SHAPE: usize>(done: Option<bool>, op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn finish<const SHAPE: usize>(done: Option<bool>, op: &Op, rest: &[Op], run: &Run) -> Flow {
     match done {
-        Some(false) => next(rest, run, fuel),
-        Some(true) => skip(op.operands[2], rest, run, fuel),
-        // The fuel makes copies differ, or the compiler would merge them.
-        None => super::general::general(op, rest, run, fuel.saturating_sub(SHAPE as u32 / 8)),
+        Some(false) => next(op, rest, run),
+        Some(true) => jump(op, rest, run),
+        None => choose_again(op, rest, run, SHAPE / 8),
     }
 }
 
-fn on_numbers<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+/// The number of the `copy` makes the forms differ, or the compiler would merge them.
+#[cold]
+#[inline(never)]
+fn choose_again(op: &Op, rest: &[Op], run: &Run, copy: usize) -> Flow {
+    std::hint::black_box(copy);
+    super::general::general(op, rest, run)
+}
+
+fn on_numbers<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let compute = || {
         let result = Arithmetic::ALL[OP].on_numbers(operands.number(1)?, operands.number(2)?)?;
@@ -175,10 +185,10 @@ fn on_numbers<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &R
             .set(result.to_bits());
         Some(false)
     };
-    finish::<SHAPE>(compute(), op, rest, run, fuel)
+    finish::<SHAPE>(compute(), op, rest, run)
 }
 
-fn on_lanes<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn on_lanes<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let compute = || {
         let (left, right) = match WIDTHS[SHAPE / 8] {
@@ -188,51 +198,51 @@ fn on_lanes<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run
         Packed::of_lanes(Arithmetic::ALL[OP].on_lanes(left, right)?).write(operands.plain(0)?);
         Some(false)
     };
-    finish::<SHAPE>(compute(), op, rest, run, fuel)
+    finish::<SHAPE>(compute(), op, rest, run)
 }
 
-fn compare<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn compare<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let numbers =
         operands.number(0).zip(operands.number(1)).filter(|(left, right)| !(left.is_nan() | right.is_nan()));
     let jumps = numbers.map(|(left, right)| Comparison::ALL[OP].holds(left, right) == (SHAPE >> 2 & 1 == 1));
-    finish::<SHAPE>(jumps, op, rest, run, fuel)
+    finish::<SHAPE>(jumps, op, rest, run)
 }
 
 #[inline(never)]
-fn copy<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn copy<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let copied = operands.plain(0).zip(operands.plain(1)).map(|(to, from)| {
         // A word at a time, since one wide read of words that have just been written would stall.
         to.iter().zip(from).for_each(|(to, from)| to.set(from.get()));
     });
-    finish::<SHAPE>(copied.map(|()| false), op, rest, run, fuel)
+    finish::<SHAPE>(copied.map(|()| false), op, rest, run)
 }
 
 /// Any other value that is not shared goes on to [`copy`], so that a move of both does not choose again each time.
-fn copy_number<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn copy_number<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     match operands.head(0).zip(operands.number(1)) {
         Some((to, number)) if !number.is_nan() && to.get() != Packed::SHARED => to.set(number.to_bits()),
-        _ => return copy::<SHAPE>(op, rest, run, fuel),
+        _ => return copy::<SHAPE>(op, rest, run),
     }
-    next(rest, run, fuel)
+    next(op, rest, run)
 }
 
 /// Copies any value, and is for a move that has met a string or a list.
-fn share<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn share<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     run.copy(operands.register(0), operands.register(1));
-    next(rest, run, fuel)
+    next(op, rest, run)
 }
 
-fn jump_if<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn jump_if<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let jumps = match Operands::<SHAPE>(op, run).head(0).map(Cell::get) {
         Some(Packed::TRUE) => Some(SHAPE >> 1 == 1),
         Some(Packed::FALSE) => Some(SHAPE >> 1 == 0),
         _ => None,
     };
-    finish::<SHAPE>(jumps, op, rest, run, fuel)
+    finish::<SHAPE>(jumps, op, rest, run)
 }
 
 /// The value's place on the stack would keep the call of the next instruction from being a jump.
@@ -241,34 +251,34 @@ fn is_freed(run: &Run, id: u64) -> bool {
     operators::is_missing(&ManuallyDrop::new(Value::Object(ObjectId(id))), Some(run.engine()))
 }
 
-fn jump_if_there<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn jump_if_there<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let holds = match Operands::<SHAPE>(op, run).cells(0).map(Packed::read) {
         Some(Packed([Packed::OBJECT, id, _])) => Some(!is_freed(run, id)),
         Some(Packed([Packed::NULL, ..])) => Some(false),
         _ => None,
     };
-    finish::<SHAPE>(holds.map(|holds| holds == (SHAPE >> 1 == 1)), op, rest, run, fuel)
+    finish::<SHAPE>(holds.map(|holds| holds == (SHAPE >> 1 == 1)), op, rest, run)
 }
 
-fn jump_if_missing<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn jump_if_missing<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let is_missing = Operands::<SHAPE>(op, run).plain(0).map(|cells| match cells[0].get() {
         Packed::OBJECT => is_freed(run, cells[1].get()),
         head => head == Packed::NULL,
     });
-    finish::<SHAPE>(is_missing.map(|is_missing| is_missing == (SHAPE >> 1 == 1)), op, rest, run, fuel)
+    finish::<SHAPE>(is_missing.map(|is_missing| is_missing == (SHAPE >> 1 == 1)), op, rest, run)
 }
 
-fn same_object<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn same_object<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let id = |operand| {
         operands.cells(operand).filter(|cells| cells[0].get() == Packed::OBJECT).map(|it| it[1].get())
     };
     let jumps =
         id(0).zip(id(1)).map(|(left, right)| Comparison::Equal.holds(left, right) == (SHAPE >> 2 == 1));
-    finish::<SHAPE>(jumps, op, rest, run, fuel)
+    finish::<SHAPE>(jumps, op, rest, run)
 }
 
-fn same_text<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn same_text<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     #[inline(never)]
     fn are_equal(run: &Run, left: Register, right: Register) -> Option<bool> {
         run.peek(left, |left| {
@@ -280,10 +290,10 @@ fn same_text<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> 
     }
     let operands = Operands::<SHAPE>(op, run);
     let are_equal = are_equal(run, operands.register(0), operands.register(1));
-    finish::<SHAPE>(are_equal.map(|are_equal| are_equal == (SHAPE >> 2 == 1)), op, rest, run, fuel)
+    finish::<SHAPE>(are_equal.map(|are_equal| are_equal == (SHAPE >> 2 == 1)), op, rest, run)
 }
 
-fn negate<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn negate<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let compute = || {
         let number = operands.number(1).filter(|number| !number.is_nan())?;
@@ -291,5 +301,5 @@ fn negate<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flo
         operands.head(0).filter(|head| head.get() != Packed::SHARED)?.set(result.to_bits());
         Some(false)
     };
-    finish::<SHAPE>(compute(), op, rest, run, fuel)
+    finish::<SHAPE>(compute(), op, rest, run)
 }

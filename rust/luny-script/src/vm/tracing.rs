@@ -1,7 +1,7 @@
 //! The interpreter for a debugger, which runs one instruction at a time and looks at what comes before each.
 //!
 //! A program that has a debugger runs its usual instructions until there is a breakpoint. Then each is patched with
-//! [`trap`], which runs the rest of its function here. With no fuel, an instruction returns in place of going on.
+//! [`trap`], which runs the rest of its function here. With none after it, an instruction returns in place of going on.
 
 use std::rc::Rc;
 
@@ -13,23 +13,19 @@ use crate::state::{
     Activation, Debugging, Flags, Flow, NativeCode, Op, Patches, PlainCall, PointKind, Run, Writer,
 };
 
-fn position(rest: &[Op], run: &Run) -> u32 {
-    (run.code.ops.len() - rest.len() - 1) as u32
-}
-
 /// A call that leaves its place on the stack, for an error inside it.
-pub(super) fn recorded_call(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+pub(super) fn recorded_call(op: &Op, rest: &[Op], run: &Run) -> Flow {
     let depth = run.game.budget.calls.get() as usize;
     let Some(record) = run.game.debugging.as_ref().and_then(|debugging| debugging.plain_calls.get(depth))
     else {
-        return invoke(op, rest, run, fuel);
+        return invoke(op, rest, run);
     };
-    record.set(PlainCall { instance: Rc::as_ptr(run.instance).addr(), at: position(rest, run) });
+    record.set(PlainCall { instance: Rc::as_ptr(run.instance).addr(), at: op.position });
     let outcome = run.code.calls[op.operands[0] as usize].make(run);
     record.take();
     match outcome {
-        Ok(()) => next(rest, run, fuel),
-        Err(fault) => fail(rest, run, fault),
+        Ok(()) => next(op, rest, run),
+        Err(fault) => fail(op, run, fault),
     }
 }
 
@@ -43,14 +39,14 @@ impl NativeCode {
     }
 }
 
-pub(super) fn trap(_: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    let at = position(rest, run);
+pub(super) fn trap(op: &Op, rest: &[Op], run: &Run) -> Flow {
+    let at = op.position;
     let is_wanted = |debugging: &&Debugging| debugging.is_engaged.get() || run.instance.has(Flags::FOLLOWED);
     match run.game.debugging.as_ref().filter(is_wanted) {
         Some(debugging) => Flow::exit(trace(run, debugging, at)),
         None => {
             let original = &run.code.lines.originals[at as usize];
-            original.execute.get()(original, rest, run, fuel)
+            original.execute.get()(original, rest, run)
         }
     }
 }
@@ -102,7 +98,7 @@ fn trace(run: &Run, debugging: &Debugging, mut at: u32) -> Exit {
             Instruction::Invoke { .. } => invoke,
             _ => original.execute.get(),
         };
-        match execute(original, &run.code.ops[at as usize + 1..], run, 0).unpack() {
+        match execute(original, &[], run).unpack() {
             Ok(exit) => break exit,
             Err(next) => at = next.0,
         }

@@ -32,9 +32,9 @@ pub(super) struct Seats {
 
 impl Seats {
     fn take(&mut self, node: ObjectId) -> HostId {
-        let id = self.free.pop().unwrap_or(HostId(self.nodes.len() as u32));
-        self.nodes.resize(self.nodes.len().max(id.0 as usize + 1), node);
-        self.nodes[id.0 as usize] = node;
+        let id = self.free.pop().unwrap_or(HostId(self.nodes.len()));
+        self.nodes.resize(self.nodes.len().max(id.0 + 1), node);
+        self.nodes[id.0] = node;
         id
     }
 }
@@ -55,7 +55,7 @@ impl World {
     }
 
     fn node_of(&self, id: HostId) -> ObjectId {
-        self.seats.borrow().nodes[id.0 as usize]
+        self.seats.borrow().nodes[id.0]
     }
 
     pub(super) fn host_of(&self, id: HostId) -> Option<ObjectId> {

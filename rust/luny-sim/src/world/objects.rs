@@ -91,6 +91,19 @@ impl Objects for World {
         self.call_as_game(object, method, arguments)
     }
 
+    // A request that is refused here has done nothing, so each is its own short cut.
+    fn try_property(&self, object: ObjectId, name: &Text, result: &mut Value) -> bool {
+        self.property(object, name).map(|value| *result = value).is_ok()
+    }
+
+    fn try_set_property(&self, object: ObjectId, name: &Text, value: &Value) -> bool {
+        self.set_property(object, name, value).is_ok()
+    }
+
+    fn try_call(&self, object: ObjectId, method: &Text, arguments: &[Value], result: &mut Value) -> bool {
+        self.call(object, method, arguments).map(|value| *result = value).is_ok()
+    }
+
     fn has_member(&self, object: ObjectId, name: &Text) -> bool {
         const METHODS: [&str; 5] = ["queue_free", "get_parent", "show", "hide", "move_and_slide"];
         self.is(object, |data| METHODS.contains(&name.as_str()) || named(&data.methods, name).is_some())

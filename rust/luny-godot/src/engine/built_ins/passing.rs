@@ -8,17 +8,14 @@ use std::ptr;
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi, interface_fn};
-use luny_core::{Color, Value};
+use luny_core::Value;
 
-use crate::engine::direct::Converted;
+use crate::engine::converted::{Converted, Small};
 use crate::engine::plain::Plain;
-use crate::engine::values::{EngineValue, from_integer, from_string, from_variant, type_named};
+use crate::engine::values::{EngineValue, from_string, from_variant, type_named};
 use crate::engine::{handles, raw};
 
 pub(super) type Address = *const c_void;
-
-/// Copied whole, since the caller would stall on one byte. They own nothing.
-const BOOLS: &[Option<Value>; 2] = &[Some(Value::Bool(false)), Some(Value::Bool(true))];
 
 /// Room for a value's integer form.
 pub(super) type Spare = MaybeUninit<Converted>;
@@ -31,8 +28,7 @@ const LARGEST_COMPONENT: f32 = 2e9;
 pub(super) struct Passing {
     /// `NIL` for a variant of any type.
     pub kind: VariantType,
-    /// Whether a script has a type for it that owns nothing.
-    is_small: bool,
+    small: Option<Small>,
     contents: sys::GDExtensionVariantGetInternalPtrFunc,
 }
 
@@ -40,7 +36,7 @@ impl Passing {
     /// `None` for an object, whose pointer needs more care.
     pub fn of(type_name: &str) -> Option<Self> {
         if matches!(type_name, "Variant" | "void") {
-            return Some(Self { kind: VariantType::NIL, is_small: false, contents: None });
+            return Some(Self { kind: VariantType::NIL, small: None, contents: None });
         }
         let kind =
             type_named(type_name).filter(|kind| ![VariantType::OBJECT, VariantType::NIL].contains(kind))?;
@@ -48,12 +44,10 @@ impl Passing {
     }
 
     pub fn of_kind(kind: VariantType) -> Option<Self> {
-        use VariantType as T;
-        let small = [T::BOOL, T::INT, T::FLOAT, T::VECTOR2, T::VECTOR2I, T::VECTOR3, T::VECTOR3I, T::COLOR];
         // SAFETY: Godot has a getter for every type but that of null.
         Some(Self {
             kind,
-            is_small: small.contains(&kind),
+            small: Small::of(kind),
             contents: Some(unsafe { interface_fn!(variant_get_ptr_internal_getter)(kind.sys()) }?),
         })
     }
@@ -108,28 +102,14 @@ impl Passing {
         })
     }
 
-    /// The value that `write` leaves at the address of one of this type. Each arm makes the whole answer, which then
-    /// is not copied.
+    /// The value that `write` leaves at the address of one of this type.
     #[inline(always)]
     pub fn result(self, write: impl FnOnce(*mut c_void)) -> Option<Value> {
-        if !self.is_small {
-            return self.larger_result(write);
-        }
-        let mut room = Converted { parts: [0.0; 4] };
+        let Some(small) = self.small else { return self.larger_result(write) };
+        let mut room = Converted::ZEROS;
         write((&raw mut room).cast());
-        // SAFETY: the room starts as zeros, and Godot has written no other type than this one.
-        unsafe {
-            match self.kind {
-                VariantType::FLOAT => Some(Value::Number(room.float)),
-                VariantType::BOOL => ptr::read(&BOOLS[usize::from(room.bool)]),
-                VariantType::VECTOR2 => Some(Vec2::new(room.parts[0], room.parts[1]).into()),
-                VariantType::VECTOR3 => Some(Vec3::from_slice(&room.parts).into()),
-                VariantType::COLOR => Some(Color(room.parts).into()),
-                VariantType::VECTOR2I => Some(room.vector2i.as_vec2().into()),
-                VariantType::VECTOR3I => Some(room.vector3i.as_vec3().into()),
-                _ => Some(from_integer(room.int)),
-            }
-        }
+        // SAFETY: Godot has written a value of this type.
+        unsafe { room.give(small, Some) }
     }
 
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! The nodes that have collision objects below them, which move when they do.
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 
 use luny_core::ObjectId;
 use rustc_hash::FxHashMap;
@@ -9,6 +9,8 @@ use smallvec::{SmallVec, smallvec};
 use super::calls::Kind;
 use super::records::make_room;
 use crate::engine::nodes::Nodes;
+
+const SLOTS: usize = 1 << 12;
 
 /// The most demanding kind of collision object below a node.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,12 +22,21 @@ pub(super) enum Load {
 
 /// A node stays here when what it carried has gone, which costs only a look at its children.
 #[derive(Default)]
-pub(super) struct Carriers(RefCell<FxHashMap<ObjectId, Load>>);
+pub(super) struct Carriers {
+    loads: RefCell<FxHashMap<ObjectId, Load>>,
+    /// By the low bits of an id, whether a carrier has had them. Most nodes that move need no look into the table.
+    may_be_listed: OnceCell<Box<[Cell<bool>; SLOTS]>>,
+}
 
 impl Carriers {
     #[inline(always)]
     pub fn load(&self, node: ObjectId) -> Option<Load> {
-        self.0.borrow().get(&node).copied()
+        if self.may_be_listed.get()?[node.0 as usize % SLOTS].get() { self.listed(node) } else { None }
+    }
+
+    #[inline(never)]
+    fn listed(&self, node: ObjectId) -> Option<Load> {
+        self.loads.borrow().get(&node).copied()
     }
 
     /// A collision object has entered the tree.
@@ -35,10 +46,12 @@ impl Carriers {
             Kind::Animatable => Load::AnimatableBodies,
             _ => Load::Bodies,
         };
-        let mut carriers = self.0.borrow_mut();
+        let mut carriers = self.loads.borrow_mut();
+        let may_be_listed = self.may_be_listed.get_or_init(|| Box::new([const { Cell::new(false) }; SLOTS]));
         // Up to the root each time, because a known carrier may have been given another parent.
         for node in std::iter::successors(nodes.get(collider), |node| nodes.parent(*node)).skip(1) {
             make_room(&mut carriers);
+            may_be_listed[node.id().0 as usize % SLOTS].set(true);
             let known = carriers.entry(node.id()).or_insert(load);
             *known = load.max(*known);
         }

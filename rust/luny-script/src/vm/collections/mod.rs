@@ -10,14 +10,14 @@ use luny_core::Value;
 use luny_ir::{Instruction, Register};
 
 use self::operands::{Third, shared};
-use super::interpreter::skip;
+use super::interpreter::{call_native, skip};
 use crate::state::{Access, AccessKind, Execute, Flow, Op, Run};
 
 /// The form of an attempt that is rare enough to be compiled only once.
 macro_rules! form {
     ($attempt:ident) => {
-        |op, rest, run, fuel| {
-            finish(access_of(op, run).and_then(|access| attempts::$attempt(run, access)), op, rest, run, fuel)
+        |op, rest, run| {
+            finish(access_of(op).and_then(|access| attempts::$attempt(run, access)), op, rest, run)
         }
     };
 }
@@ -28,19 +28,19 @@ macro_rules! shaped {
     ($access:ident, $third:ident, $($quick:ident)? => $attempt:ident) => {{
         #[inline(never)]
         fn attempt<const SHAPE: usize>(op: &Op, run: &Run) -> Option<u32> {
-            attempts::$attempt(run, &access_of(op, run)?.shaped::<SHAPE>(Third::$third)).map(Skipped::count)
+            attempts::$attempt(run, &access_of(op)?.shaped::<SHAPE>(Third::$third)).map(Skipped::count)
         }
         #[inline(never)]
-        fn slow<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-            finish(attempt::<SHAPE>(op, run), op, rest, run, fuel)
+        fn slow<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
+            finish(attempt::<SHAPE>(op, run), op, rest, run)
         }
-        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-            $(if let Some(access) = access_of(op, run)
+        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
+            $(if let Some(access) = access_of(op)
                 && let Some(skipped) = attempts::$quick(run, &access.shaped::<SHAPE>(Third::$third))
             {
-                return skip(skipped.count(), rest, run, fuel);
+                return skip(skipped.count(), op, rest, run);
             })?
-            slow::<SHAPE>(op, rest, run, fuel)
+            slow::<SHAPE>(op, rest, run)
         }
         let forms: [Execute; 8] = [form::<0>, form::<1>, form::<2>, form::<3>, form::<4>, form::<5>, form::<6>, form::<7>];
         forms[$access.shape(Third::$third)]
@@ -67,28 +67,28 @@ impl Skipped for u32 {
 }
 
 #[inline(always)]
-fn access_of<'a>(op: &Op, run: &Run<'a>) -> Option<&'a Access> {
-    run.code.natives.get(op.operands[0] as usize)?.access.as_ref()
+fn access_of(op: &Op) -> Option<&Access> {
+    op.native.as_ref()?.access.as_ref()
 }
 
 #[inline(always)]
-fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
+fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run) -> Flow {
     match done {
-        Some(skipped) => skip(skipped.count(), rest, run, fuel),
-        None => (run.code.natives[op.operands[0] as usize].body.execute)(op, rest, run, fuel),
+        Some(skipped) => skip(skipped.count(), op, rest, run),
+        None => call_native(op, rest, run),
     }
 }
 
 /// The form that an instruction with an [`Access`] starts in.
-pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, fuel: u32) -> Flow {
-    let native = &run.code.natives[op.operands[0] as usize];
-    let form = native.access.as_ref().and_then(|access| form_for(access, rest, run)).unwrap_or(native.form());
+pub(super) fn choose(op: &Op, rest: &[Op], run: &Run) -> Flow {
+    let usual = op.native.as_ref().map_or(call_native as Execute, |native| native.form());
+    let form = access_of(op).and_then(|access| form_for(access, op, run)).unwrap_or(usual);
     op.execute.set(form);
-    form(op, rest, run, fuel)
+    form(op, rest, run)
 }
 
 #[inline(never)]
-fn form_for(access: &Access, rest: &[Op], run: &Run) -> Option<Execute> {
+fn form_for(access: &Access, op: &Op, run: &Run) -> Option<Execute> {
     let owner = shared(run, access.owner)?;
     let has_numbers = matches!(&*owner, Value::List(list) if list.is_empty() || list.number(0).is_some());
     Some(match (access.kind, &*owner) {
@@ -108,7 +108,7 @@ fn form_for(access: &Access, rest: &[Op], run: &Run) -> Option<Execute> {
         (AccessKind::PopFront, Value::List(_)) => form!(pop_front),
         (AccessKind::Size, Value::List(_) | Value::Map(_)) => shaped!(access, Result, list_size => size),
         (AccessKind::IsEmpty, Value::List(_) | Value::Map(_)) => form!(is_empty),
-        (AccessKind::Next, Value::List(_)) if leaves_if_false(run, rest, access.result) => {
+        (AccessKind::Next, Value::List(_)) if leaves_if_false(run, op, access.result) => {
             if has_numbers {
                 shaped!(access, Value, next_number => next_item)
             } else {
@@ -119,8 +119,8 @@ fn form_for(access: &Access, rest: &[Op], run: &Run) -> Option<Execute> {
     })
 }
 
-/// Whether the first of `rest` does nothing if `result` is true.
-fn leaves_if_false(run: &Run, rest: &[Op], result: Option<Register>) -> bool {
-    let following = rest.get(1..).map(|rest| run.code.before(rest).instruction);
+/// Whether the instruction after `op` does nothing if `result` is true.
+fn leaves_if_false(run: &Run, op: &Op, result: Option<Register>) -> bool {
+    let following = run.code.instructions.get(op.position as usize + 1).map(|it| it.instruction);
     matches!(following, Some(Instruction::JumpIf { value, when: false, .. }) if Some(value) == result)
 }
