@@ -204,16 +204,36 @@ func test_writing_a_typed_variable_runs_no_getter() -> void:
 
 
 func test_a_node_that_is_being_freed_gets_no_new_parent() -> void:
-	var source := """let home = get_tree().current_scene; let above = get_parent()
-		On.Destroyed { home.add_child(Self); home.add_child(above); home.add_child(Timer.new()) }"""
-	var above := Node.new()
-	above.add_child(make("extends Node\n" + source).get_parent())
-	scene.add_child(above)
+	var source := """extends Node
+		let home = get_tree().current_scene
+		let dying = [Self, get_parent(), get_node("../.."), get_node("../../..")]
+		On.Destroyed { for node in dying { if !node.get_parent() { home.add_child(node) } }; home.add_child(Timer.new()) }"""
+	for is_own: bool in [false, true]:
+		var top := Node.new() if is_own else make(source).get_parent()
+		if is_own:
+			top.set_script(script_of(source))
+		for level in 3:
+			var above := Node.new()
+			above.add_child(top)
+			top = above
+		scene.add_child(top)
+		await frames(1)
+		top.free()
+		expect(scene.get_children().map(func(child: Node) -> String: return child.get_class()), ["Timer"])
+		await frames(1)
+		expect(scene.get_child_count(), 1)
+		scene.get_child(0).free()
+
+
+func test_a_node_from_a_pool_still_enters_when_a_dying_host_adds_it() -> void:
+	var spare := Timer.new()
+	scene.add_child(spare)
+	scene.remove_child(spare)
+	var behaviour := run("let home = Get.Parent; let spare = null; On.Destroyed { home.add_child(spare) }")
+	behaviour.set_var("spare", spare)
+	behaviour.get_parent().free()
 	await frames(1)
-	above.free()
-	expect(scene.get_children().map(func(child: Node) -> String: return child.get_class()), ["Timer"])
-	await frames(1)
-	expect(scene.get_child_count(), 1)
+	expect(spare.get_parent(), scene)
 
 
 func test_mistakes_are_named_and_change_nothing() -> void:

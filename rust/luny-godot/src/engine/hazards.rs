@@ -134,7 +134,7 @@ impl GodotEngine {
             Hazard::Reparents if self.is_in_or_below(argument?, Some(id)) => {
                 refuse("a node cannot be put below itself".to_owned())
             }
-            Hazard::Adopts if self.maybe_dying.borrow().contains(&argument?) => {
+            Hazard::Adopts if self.may_be_dying(argument?) => {
                 let (node, method, arguments) = (argument?, method.clone(), arguments.to_vec());
                 self.change_later(move |engine| {
                     if raw::object_pointer(node).is_some() {
@@ -179,6 +179,14 @@ impl GodotEngine {
         self.maybe_dying.borrow_mut().extend(above.into_iter().flatten().filter(is_orphan));
         handlers();
         self.maybe_dying.borrow_mut().truncate(earlier);
+    }
+
+    /// A dying node further up has let go of its child by now, so any that has left the tree may be one.
+    fn may_be_dying(&self, id: ObjectId) -> bool {
+        let has_left =
+            || raw::node(id).is_some_and(|node| node.get_parent().is_none() && node.is_node_ready());
+        let known = self.maybe_dying.borrow();
+        !known.is_empty() && (known.contains(&id) || has_left())
     }
 
     fn refuse_to_free(&self, id: ObjectId) -> Option<EngineResult<Value>> {
