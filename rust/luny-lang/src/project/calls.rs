@@ -92,9 +92,7 @@ impl Resolver<'_, '_> {
         let mut counts: Counts = self.scripts_of(node).filter_map(|script| counts_in(script, name)).collect();
         // A script that code attaches comes after those of the scene.
         if counts.is_empty() {
-            let loose =
-                survey.supplies.loose_scripts.iter().filter_map(|path| survey.index.scripts.get(path));
-            counts.extend(loose.filter_map(|script| counts_in(script, name)));
+            counts.extend(survey.loose_scripts().filter_map(|script| counts_in(script, name)));
         }
         (!has_another).then_some(counts)
     }

@@ -86,7 +86,6 @@ impl<'a> Resolver<'_, 'a> {
     /// Whether code may give the name to any object, or the script allows for its absence.
     fn is_supplied(&self, name: &str) -> bool {
         let (survey, supplies) = (self.survey, &self.survey.supplies);
-        let loose = supplies.loose_scripts.iter().filter_map(|path| survey.index.scripts.get(path));
         let is_of_tested_class = |class: &&str| {
             survey.class_member(class, name).is_some()
                 || supplies.declared.contains(name)
@@ -99,7 +98,8 @@ impl<'a> Resolver<'_, 'a> {
             || self.tested().contains(name)
             || self.tested().iter().any(is_of_tested_class)
             || supplies.changes.contains(&Aspect::Scripts) && supplies.declared.contains(name)
-            || supplies.declared.contains(name) && loose.flat_map(of_script).any(|member| member == name)
+            || supplies.declared.contains(name)
+                && survey.loose_scripts().flat_map(of_script).any(|member| member == name)
     }
 
     pub fn may_be_no_node(&self, owner: &Values) -> bool {

@@ -146,6 +146,11 @@ impl<'a> Survey<'a> {
         self.index.settings.has_native_code || self.supplies.foreign.has(text)
     }
 
+    /// The scripts that code may attach to any node.
+    pub(super) fn loose_scripts(&self) -> impl Iterator<Item = &'a Script> {
+        self.supplies.loose_scripts.iter().filter_map(|path| self.index.scripts.get(path))
+    }
+
     pub(super) fn class_member(&self, class: &str, name: &str) -> Option<Member> {
         let mut members = self.members.borrow_mut();
         let key = (class.to_owned(), name.to_owned());
