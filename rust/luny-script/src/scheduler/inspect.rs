@@ -98,12 +98,8 @@ impl Behaviour {
         instance.rare().changes.borrow().get(index)?.writer.as_ref().map(Change::by)
     }
 
-    /// Sets a variable for the debugger, which may not give an `int` a fraction. During a stop, the change would otherwise count as that line's.
+    /// Sets a variable for the debugger. During a stop, the change would otherwise count as that line's.
     pub fn edit_variable(&self, name: &str, value: Value) -> Result<(), String> {
-        let is_whole = self.script().outline().whole_variables().any(|other| other == name);
-        if is_whole && value.as_number().is_some_and(|number| number.fract() != 0.0) {
-            return Err(format!("\"{name}\" takes only whole numbers"));
-        }
         let (outcome, instance) = (self.set_variable(name, value), self.instance());
         if let Some(&index) = instance.program.variables.by_name.get(name)
             && let Some(change) = instance.rare().changes.borrow_mut().get_mut(index)

@@ -242,18 +242,3 @@ fn time_spent_stopped_cuts_no_loop_off() {
     sim.frames(1);
     assert_eq!(sim.take_log(), ["400"]);
 }
-
-#[test]
-fn an_edit_gives_a_whole_variable_no_fraction() {
-    let sim = Sim::new();
-    let text = "let hp: int = 3; var lives = Var.Export(\"lives\", 3).Whole(); let speed = 3";
-    let behaviour = sim.add_script(luny_lang::build("a.luny", text)).behaviour();
-    sim.frames(1);
-    let edit =
-        |name, number: f64| (behaviour.edit_variable(name, number.into()).is_ok(), behaviour.variable(name));
-    assert_eq!(
-        ["hp", "lives", "speed"].map(|name| edit(name, 1.5)),
-        [(false, 3.into()), (false, 3.into()), (true, 1.5.into())]
-    );
-    assert_eq!(edit("hp", 2.0), (true, 2.into()));
-}
