@@ -42,6 +42,7 @@ pub(crate) fn link(script: &Script, globals: &Globals, optimises: bool, is_debug
         tasks: drafts.tasks,
         sites: sites.all.into_iter().map(|span| (span, Default::default())).collect(),
         depth: deepest,
+        uses_host: script.shared_source().outline.uses_host(),
         rank: Cell::new(None),
         bindings: RefCell::default(),
         runaways: Default::default(),

@@ -9,7 +9,6 @@ use std::ops::Range;
 use luny_core::engine::Engine;
 use prefetch_index::prefetch_index;
 
-use crate::source::{Origin, Outline, Role};
 use crate::state::Group;
 
 /// A smaller group stays in the cache from frame to frame.
@@ -24,12 +23,6 @@ const WORDS_IN_A_LINE: usize = 8;
 /// Most instances are no larger than the first, and a phase seldom reads more of one than the second.
 const FEW_LINES: usize = 5;
 const MOST_LINES: usize = 10;
-
-fn uses_host(outline: &Outline) -> bool {
-    !outline.needs.is_empty()
-        || outline.host_class.is_some()
-        || outline.uses.iter().any(|used| matches!(used.role, Role::Member(_, Origin::Host)))
-}
 
 pub(super) struct Lookahead<'a, F> {
     group: &'a Group,
@@ -49,8 +42,7 @@ impl<'a, F: Fn(usize) -> u64> Lookahead<'a, F> {
     pub fn start(group: &'a Group, engine: &'a dyn Engine, visited: F) -> Self {
         let end = if group.len() < LARGE_GROUP { 0 } else { group.len().div_ceil(64) };
         let is_long = group.program.code.ops.len() > SHORT_SCRIPT;
-        let hosts =
-            (group.len() >= CROWD && is_long && uses_host(&group.program.source.outline)).then_some(engine);
+        let hosts = (group.len() >= CROWD && is_long && group.program.uses_host).then_some(engine);
         let mut lookahead =
             Self { group, visited, hosts, next_index: 0, end, bits: 0, between: [usize::MAX; LEAD] };
         (0..2 * LEAD).for_each(|_| lookahead.advance());

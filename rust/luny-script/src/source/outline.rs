@@ -2,7 +2,7 @@
 
 use luny_ir::Span;
 
-use super::{Flow, Holder, Literal, Use};
+use super::{Flow, Holder, Literal, Origin, Role, Use};
 
 /// The names that a script declares and what it asks of its project and its host.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +55,13 @@ impl Outline {
             .filter_map(|it| if let Holder::Variable(name) = it { Some(&**name) } else { None });
         declared
             .chain(self.exports.iter().filter(|export| export.is_whole).map(|export| export.name.as_str()))
+    }
+
+    /// Whether running it is likely to touch its host.
+    pub(crate) fn uses_host(&self) -> bool {
+        !self.needs.is_empty()
+            || self.host_class.is_some()
+            || self.uses.iter().any(|used| matches!(used.role, Role::Member(_, Origin::Host)))
     }
 
     /// The variables of all these, unless there is no outline or one of them has `name`.

@@ -66,6 +66,8 @@ pub(crate) struct Program {
     pub sites: Vec<(Span, [Cell<bool>; 2])>,
     /// How many blocks deep a handler goes, as a measure of the stack it takes.
     pub depth: u32,
+    /// Whether its hosts are worth prefetching.
+    pub uses_host: bool,
     /// Its place among the scripts, from when it first awoke.
     pub rank: Cell<Option<u32>>,
     pub bindings: RefCell<Vec<Binding>>,
