@@ -126,12 +126,15 @@ pub fn engine_function(name: &str, arguments: impl Into<Values>) -> MethodCall {
     MethodCall::of(call.with_origin(origin.unwrap_or_default()))
 }
 
-/// A singleton or an autoload, which is looked up again only when it is gone.
-pub fn singleton(name: &str) -> Expr {
+/// A singleton or an autoload, which is looked up again only when it is gone. One of Godot's own `is_lasting`.
+pub fn singleton(name: &str, is_lasting: bool) -> Expr {
     let (name, origin) = (name.to_owned(), Origin::Singleton(Origin::text(name).into()));
     Expr::native(Effects::Reads, [], move |_| {
         let (name, latest) = (Text::from(name.as_str()), Cell::new(None));
-        move |run, ()| match latest.get().filter(|object| run.engine().presence(*object) == Presence::Alive) {
+        move |run, ()| match latest
+            .get()
+            .filter(|object| is_lasting || run.engine().presence(*object) == Presence::Alive)
+        {
             Some(object) => Ok(Value::Object(object)),
             None => {
                 let found = run.engine().singleton(&name)?;

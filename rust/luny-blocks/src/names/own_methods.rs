@@ -37,23 +37,16 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
         };
     }
     macro_rules! ternary {
-        ($second:ident, $third:ident, |$from:ident, $to:ident, $number:ident| $result:expr) => {{
-            let name = name.to_owned();
-            Expr::native(Effects::Any, [owner, $second, $third].map(Expr::clone), move |_| {
-                let site = CallSite::new(&name);
-                move |run, values: (Value, Value, Value)| match values {
-                    (Value::Vector2($from), Value::Vector2($to), Value::Number($number)) => {
-                        let $number = $number as f32;
-                        Ok(Value::from($result))
-                    }
-                    (Value::Vector3($from), Value::Vector3($to), Value::Number($number)) => {
-                        let $number = $number as f32;
-                        Ok(Value::from($result))
-                    }
-                    other => slow_call::<3>(&site, run, other.into()),
+        ($second:ident, $third:ident, |$from:ident, $to:ident, $number:ident| $result:expr) => {
+            inlined!(ternary([owner, $second, $third]), |from, to, number| {
+                let $number = number.as_number()? as f32;
+                match (from, to) {
+                    (&Value::Vector2($from), &Value::Vector2($to)) => Some(Value::from($result)),
+                    (&Value::Vector3($from), &Value::Vector3($to)) => Some(Value::from($result)),
+                    _ => None,
                 }
             })
-        }};
+        };
     }
     macro_rules! limited {
         ($vector:expr, $most:expr) => {
@@ -84,18 +77,19 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
         ("direction_to", [other]) => binary!(other, |left, right| unit!(right - left)),
         ("begins_with", [part]) => of_strings([owner, part], name, |text, part| text.starts_with(part)),
         ("ends_with", [part]) => of_strings([owner, part], name, |text, part| text.ends_with(part)),
-        ("angle", []) => unary(owner, name, |owner| match *owner {
-            Value::Vector2(Vec2 { x, y }) => Some(y.atan2(x).into()),
+        ("angle", []) => inlined!(unary(owner), |owner| match *owner {
+            Value::Vector2(Vec2 { x, y }) => Some(Value::from(y.atan2(x))),
             _ => None,
         }),
-        ("rotated", [angle]) => binary([owner, angle], name, |owner, angle| match (owner, angle) {
+        ("rotated", [angle]) => inlined!(binary([owner, angle]), |owner, angle| match (owner, angle) {
             (Value::Vector2(vector), &Value::Number(angle)) => {
-                Some(Vec2::from_angle(angle as f32).rotate(*vector).into())
+                Some(Value::from(Vec2::from_angle(angle as f32).rotate(*vector)))
             }
             _ => None,
         }),
-        ("limit_length", [most]) => binary([owner, most], name, |owner, most| match (owner, most) {
-            (&Value::Vector2(vector), &Value::Number(most)) => Some(limited!(vector, most as f32).into()),
+        ("limit_length", [most]) => inlined!(binary([owner, most]), |owner, most| match (owner, most) {
+            (&Value::Vector2(vector), &Value::Number(most)) =>
+                Some(Value::from(limited!(vector, most as f32))),
             (&Value::Vector3(vector), &Value::Number(most)) => Some(limited!(vector, most as f32).into()),
             _ => None,
         }),
@@ -137,6 +131,22 @@ fn binary(
         move |run, (owner, other): (Value, Value)| match short_cut(&owner, &other) {
             Some(result) => Ok(result),
             None => Ok(slow_call(&site, run, [owner, other])?),
+        }
+    })
+}
+
+/// Like [`unary`], with two arguments.
+fn ternary(
+    operands: [&Expr; 3],
+    name: &str,
+    short_cut: impl Fn(&Value, &Value, &Value) -> Option<Value> + Copy + Send + Sync + 'static,
+) -> Expr {
+    let name = name.to_owned();
+    Expr::native(Effects::Any, operands.map(Expr::clone), move |_| {
+        let site = CallSite::new(&name);
+        move |run, (owner, second, third): (Value, Value, Value)| match short_cut(&owner, &second, &third) {
+            Some(result) => Ok(result),
+            None => Ok(slow_call(&site, run, [owner, second, third])?),
         }
     })
 }

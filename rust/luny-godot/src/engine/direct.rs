@@ -123,6 +123,7 @@ fn address(parameter: &Type, value: &Value, room: &mut MaybeUninit<Converted>) -
         (Type::Bool, Value::Bool(value)) => Some(value.address()),
         (Type::Vector2, Value::Vector2(vector)) => vector.is_finite().then(|| vector.address()),
         (Type::Color, Value::Color(Color(parts))) => values::is_finite(value).then(|| parts.as_ptr().cast()),
+        (Type::StringName, Value::Text(text)) => Some(handles::name(text).address()),
         _ => rarer_address(parameter, value, room),
     }
 }
@@ -137,7 +138,6 @@ fn rarer_address(
         _ if !values::is_finite(value) => return None,
         (Type::Vector3, Value::Vector3(vector)) => return Some(vector.address()),
         (Type::String, Value::Text(text)) => return Some(handles::interned_string(text).address()),
-        (Type::StringName, Value::Text(text)) => return Some(handles::name(text).address()),
         (Type::NodePath, Value::Text(text)) => return Some(handles::node_path(text).address()),
         (Type::Vector2i, Value::Vector2(vector)) => Converted { vector2i: vector.as_ivec2() },
         (Type::Vector3i, Value::Vector3(vector)) => Converted { vector3i: vector.as_ivec3() },
@@ -153,6 +153,13 @@ fn rarer_address(
         _ => return None,
     };
     Some(ptr::from_mut(room.write(converted)).cast())
+}
+
+#[inline(never)]
+fn variant_address(value: &Value, owned: &mut Option<Owned>) -> Option<*const c_void> {
+    let variants = &mut owned.get_or_insert_default().variants;
+    variants.push(values::plain_variant(value)?);
+    Some(variants.last()?.address())
 }
 
 /// A bound method whose parameters and result are all of such types.
@@ -239,22 +246,22 @@ impl Direct {
     #[inline(never)]
     fn fill(&self, given: &[Value], rooms: &mut Rooms) -> Option<()> {
         let missing = self.parameters.len().checked_sub(given.len())?;
-        let first = self.index.as_ref().map_or(0, |index| {
-            rooms.addresses[0].write(index.address());
-            1
-        });
-        let first_default = self.defaults.len().checked_sub(missing)?;
-        for (at, parameter) in self.parameters.iter().enumerate() {
-            let value = given.get(at).or_else(|| self.defaults.get(first_default + at - given.len()))?;
-            let address = match parameter {
-                Type::Variant => {
-                    let variants = &mut rooms.owned.get_or_insert_default().variants;
-                    variants.push(values::plain_variant(value)?);
-                    variants.last()?.address()
-                }
-                _ => address(parameter, value, rooms.converted.get_mut(at)?)?,
-            };
-            rooms.addresses.get_mut(first + at)?.write(address);
+        let defaults = &self.defaults[self.defaults.len().checked_sub(missing)?..];
+        let Rooms { converted, addresses, owned, .. } = rooms;
+        let addresses = match (&self.index, addresses) {
+            (None, all) => all.as_mut_slice(),
+            (Some(index), [first, rest @ ..]) => {
+                first.write(index.address());
+                rest
+            }
+        };
+        let mut values = given.iter().chain(defaults);
+        for ((parameter, room), place) in self.parameters.iter().zip(converted).zip(addresses) {
+            let value = values.next()?;
+            place.write(match parameter {
+                Type::Variant => variant_address(value, owned)?,
+                _ => address(parameter, value, room)?,
+            });
         }
         Some(())
     }

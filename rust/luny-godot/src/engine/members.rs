@@ -1,4 +1,7 @@
-//! Reads, writes and calls a member of any object, in the fastest way that gives what Godot's own would.
+//! Reads and writes a property of any object, in the fastest way that gives what Godot's own would.
+//!
+//! A way that may not apply takes a `give` for its value and an `otherwise`. Wrapping the value in an `Option` would
+//! copy it, which stalls the processor.
 
 use std::mem::ManuallyDrop;
 
@@ -9,12 +12,11 @@ use luny_core::{ObjectId, Text, Value};
 use super::direct::Rooms;
 use super::effects::Effect;
 use super::records::{Known, Traits};
-use super::script_calls::ScriptCall;
-use super::sites::{Bound, NativeMethod, NativeProperty, Natives, Rest, Site};
+use super::sites::{Bound, NativeProperty, Natives, Rest, Site};
 use super::{GodotEngine, handles, project, raw};
 
 pub(super) struct Members {
-    natives: Natives,
+    pub natives: Natives,
     /// The virtual methods with which a script takes over any property.
     get: StringName,
     set: StringName,
@@ -57,31 +59,42 @@ fn is_already(native: &Bound<NativeProperty>, new: &Value) -> bool {
 
 /// Hands `give` what a path names, if that can be read directly.
 #[inline(always)]
-fn read_path<T>(native: &Bound<NativeProperty>, rest: Rest, give: impl FnOnce(Value) -> T) -> Option<T> {
-    match rest {
-        Rest::Nothing => {
-            let mut rooms = Rooms::new();
-            let mut call = native.get(&mut rooms)?;
-            call.make();
-            Some(call.result(give))
-        }
-        Rest::Axis(_) | Rest::Channel(_) => Some(give(Value::from(*component(&mut read(native)?, rest)?))),
-        Rest::Other => None,
+fn read_path<T>(
+    native: &Bound<NativeProperty>,
+    rest: Rest,
+    give: impl FnOnce(Value) -> T,
+    otherwise: impl FnOnce() -> T,
+) -> T {
+    let mut rooms = Rooms::new();
+    if rest == Rest::Nothing
+        && let Some(mut call) = native.get(&mut rooms)
+    {
+        call.make();
+        call.result(give)
+    } else if matches!(rest, Rest::Axis(_) | Rest::Channel(_))
+        && let Some(part) = read(native).as_mut().and_then(|whole| component(whole, rest))
+    {
+        give(Value::from(*part))
+    } else {
+        otherwise()
     }
 }
 
 /// Writes over a null, which need not be dropped.
 #[inline(always)]
-fn filling(result: &mut Value) -> impl FnOnce(Value) {
+pub(super) fn filling(result: &mut Value) -> impl FnOnce(Value) -> bool {
     #[inline(always)]
-    |value| std::mem::forget(std::mem::replace(result, value))
+    |value| {
+        std::mem::forget(std::mem::replace(result, value));
+        true
+    }
 }
 
 impl GodotEngine {
     /// Whether an object may have a script. Asking what that defines is slow, and most objects have none.
     /// One of Luny's that leaves the class's members alone does not count.
     #[inline(always)]
-    fn may_have_script(&self, Known { pointer, record }: Known) -> bool {
+    pub(super) fn may_have_script(&self, Known { pointer, record }: Known) -> bool {
         !record.has_no_script.is_known(self.quiet_stamp())
             && !record.has_passive_script.get()
             && (record.has_had_script.get() || self.finds_script(Known { pointer, record }))
@@ -120,19 +133,18 @@ impl GodotEngine {
     pub(super) fn read_property(&self, object: Known, name: &Text) -> EngineResult<Value> {
         let site = Site::of(name);
         let native = self.native_property(object, site, name, &self.members.get);
-        match native.as_ref().and_then(
-            #[inline(always)]
-            |native| read_path(native, site.rest, Ok),
-        ) {
-            Some(value) => value,
-            None => self.read_dynamically(object.id(), object.pointer, name, native.is_some()),
+        let dynamically = || self.read_dynamically(object.id(), object.pointer, name, native.is_some());
+        match &native {
+            Some(native) => read_path(native, site.rest, Ok, dynamically),
+            None => dynamically(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn try_read_property(&self, object: Known, name: &Text, result: &mut Value) -> Option<()> {
+    pub(super) fn try_read_property(&self, object: Known, name: &Text, result: &mut Value) -> bool {
         let site = Site::of(name);
-        read_path(&self.native_property(object, site, name, &self.members.get)?, site.rest, filling(result))
+        let Some(native) = self.native_property(object, site, name, &self.members.get) else { return false };
+        read_path(&native, site.rest, filling(result), || false)
     }
 
     pub(super) fn write_property(&self, object: Known, name: &Text, value: &Value) -> EngineResult {
@@ -222,97 +234,5 @@ impl GodotEngine {
         site.is_class_method(name, object)
             || self.overrides(object, || handles::name(name))
             || self.has_named_dynamically(id, name, self.overrides(object, || &self.members.get))
-    }
-
-    /// Whether a call is for the object's script. If only a script can have the method, the call finds out whether it does.
-    #[inline(always)]
-    fn is_for_script(&self, object: Known, site: &Site, method: &Text, is_native: bool) -> bool {
-        self.may_have_script(object)
-            && (!is_native && !site.is_class_method(method, object)
-                || raw::has_script_method(object.pointer, handles::name(method)))
-    }
-
-    /// Calls a method, without the checks of [`hazards`](super::hazards).
-    #[inline(always)]
-    pub(super) fn call_method(
-        &self,
-        object: Known,
-        site: &Site,
-        method: &Text,
-        arguments: &[Value],
-    ) -> EngineResult<Value> {
-        let (id, native) = (object.id(), site.method(&self.members.natives, method, object));
-        let (called, native) = match self.is_for_script(object, site, method, native.is_some()) {
-            true => (self.call_script(object, method, arguments, Ok), None),
-            false => (
-                native.as_ref().and_then(
-                    #[inline(always)]
-                    |it| self.call_directly(object, it, arguments, Ok),
-                ),
-                native,
-            ),
-        };
-        called.unwrap_or_else(|| {
-            let effect = native.as_ref().map_or(&Effect::Any, |native| &native.member.effect);
-            self.call_dynamically(id, method, arguments, effect, native.is_some())
-        })
-    }
-
-    /// Likewise, where the arguments plainly fit.
-    #[inline(always)]
-    pub(super) fn try_call_method(
-        &self,
-        object: Known,
-        site: &Site,
-        method: &Text,
-        arguments: &[Value],
-        result: &mut Value,
-    ) -> Option<()> {
-        let native = site.method(&self.members.natives, method, object);
-        match self.is_for_script(object, site, method, native.is_some()) {
-            // The runner calls a Luny function itself, so that lists stay references.
-            true if object.record.has_own_script.get() => None,
-            true => self.call_script(object, method, arguments, filling(result)),
-            false => self.call_directly(object, &native?, arguments, filling(result)),
-        }
-    }
-
-    /// `None` if the arguments do not plainly fit.
-    #[inline(always)]
-    fn call_directly<T>(
-        &self,
-        object: Known,
-        native: &Bound<NativeMethod>,
-        arguments: &[Value],
-        give: impl FnOnce(Value) -> T,
-    ) -> Option<T> {
-        let mut rooms = Rooms::new();
-        let mut call = native.call(arguments, &mut rooms)?;
-        Some(
-            match self.with_effect_on(
-                &native.member.effect,
-                object,
-                #[inline(always)]
-                || call.make(),
-            ) {
-                Some(()) => call.result(give),
-                // A slide that physics leaves out has hit nothing.
-                None => give(Value::Bool(false)),
-            },
-        )
-    }
-
-    /// A script checks the count and the types of its arguments itself, before it runs. `None` if it has not run.
-    #[inline(never)]
-    fn call_script<T>(
-        &self,
-        object: Known,
-        method: &Text,
-        arguments: &[Value],
-        give: impl FnOnce(Value) -> T,
-    ) -> Option<T> {
-        let mut call = ScriptCall::new();
-        self.closed(|| call.make(object.pointer, handles::name(method), arguments))?;
-        Some(give(call.result()))
     }
 }

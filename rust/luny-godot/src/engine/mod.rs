@@ -30,6 +30,7 @@ mod listeners;
 mod live;
 mod locating;
 mod members;
+mod method_calls;
 mod mouse;
 mod navigation;
 mod nesting;

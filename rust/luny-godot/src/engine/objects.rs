@@ -44,7 +44,7 @@ impl Objects for GodotEngine {
 
     fn try_property(&self, id: ObjectId, name: &Text, result: &mut Value) -> bool {
         let Some(object) = self.records.find(id) else { return true };
-        self.try_read_property(object, name, result).is_some()
+        self.try_read_property(object, name, result)
     }
 
     fn try_set_property(&self, id: ObjectId, name: &Text, value: &Value) -> bool {
@@ -58,7 +58,7 @@ impl Objects for GodotEngine {
             return false;
         }
         let Some(object) = self.records.find(id) else { return true };
-        self.try_call_method(object, site, method, arguments, result).is_some()
+        self.try_call_method(object, site, method, arguments, result)
     }
 
     fn call(&self, id: ObjectId, method: &Text, arguments: &[Value]) -> EngineResult<Value> {

@@ -77,6 +77,10 @@ impl Builder<'_> {
         }
     }
 
+    fn singleton(&self, name: &str, class: &str) -> Expr {
+        singleton(name, class == name && self.classes.is_some_and(|classes| classes.is_complete(class)))
+    }
+
     pub(super) fn class_member(&mut self, owner: &str, mut call: Call) -> Built {
         let (global, name) = (self.global(owner), call.name);
         let class = match (&global, &self.file.host) {
@@ -96,13 +100,13 @@ impl Builder<'_> {
             }
             (_, _, Some(Global::Singleton { .. })) => {
                 let object = Built::Block(
-                    Block::new(singleton(owner).named("singleton"), call.span),
+                    Block::new(self.singleton(owner, &class).named("singleton"), call.span),
                     Known::of(&class),
                 );
                 match registry::find(Some(Expr::KIND), name) {
                     // An enum of an autoload's script.
                     [] if class != owner && crate::is_lunys(name) && !call.has_brackets() => self.made(
-                        dot(singleton(owner), Name::new(name, call.name_span())).named("member"),
+                        dot(self.singleton(owner, &class), Name::new(name, call.name_span())).named("member"),
                         call.span,
                         [&object],
                     ),
@@ -180,9 +184,10 @@ impl Builder<'_> {
             (Some(Global::Function(signature)), true) => self.engine_call(name, Some(&signature), &mut call),
             (Some(Global::Type(constructors)), true) => self.construct(&constructors, call),
             (Some(Global::Constant(number)), false) => Self::constant(Literal::Number(number), call.span),
-            (Some(Global::Singleton { class }), false) => {
-                Built::Block(Block::new(singleton(name).named("singleton"), call.span), Known::of(&class))
-            }
+            (Some(Global::Singleton { class }), false) => Built::Block(
+                Block::new(self.singleton(name, &class).named("singleton"), call.span),
+                Known::of(&class),
+            ),
             (None, true) if self.is_global_function(name) => self.engine_call(name, None, &mut call),
             (None, _) => self.unknown(None, &call),
             (Some(_), _) if self.top_level_name(name).is_some() => self.unknown(None, &call),

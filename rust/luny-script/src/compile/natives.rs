@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Expr, Linker, Lowered};
 use crate::state::{Argument, Native, NativeCode, Operand, Run};
-use crate::vm::{FromValue, IntoValue, with_values};
+use crate::vm::{FromValue, IntoValue, Variadic};
 
 /// The `N` arguments of a block: `()`, one [`FromValue`] type, or a tuple of them.
 pub trait Arguments<const N: usize>: Sized + 'static {
@@ -71,14 +71,13 @@ arguments! {
 pub(crate) struct Call<const N: usize, A: Arguments<N>> {
     lowered: SmallVec<[Lowered; 2]>,
     pub fixed: A::Operands,
-    rest: Box<[Operand<Value>]>,
+    rest: Variadic,
 }
 
 impl<const N: usize, A: Arguments<N>> Call<N, A> {
     /// The arguments, if the build knows them all.
     pub fn constants(&self) -> Option<(A, Vec<Value>)> {
-        let rest = self.rest.iter().map(|operand| operand.constant().cloned());
-        Some((A::constant(&self.fixed)?, rest.collect::<Option<_>>()?))
+        Some((A::constant(&self.fixed)?, self.rest.constants()?))
     }
 
     pub fn lowered(&self) -> &[Lowered] {
@@ -95,7 +94,7 @@ impl Linker<'_> {
         let lowered = self.lower_arguments(&fixed, rest);
         let rest =
             rest.iter().zip(&lowered[N..]).map(|(value, lowered)| self.typed(value, lowered)).collect();
-        Call { fixed: A::link(fixed, &lowered, self), rest, lowered }
+        Call { fixed: A::link(fixed, &lowered, self), rest: Variadic::new(rest), lowered }
     }
 
     fn lower_arguments(&mut self, fixed: &[&Expr], rest: &[Expr]) -> SmallVec<[Lowered; 2]> {
@@ -197,9 +196,8 @@ impl Linker<'_> {
             to,
             #[inline(always)]
             move |run, to| {
-                with_values(
+                rest.lend(
                     run,
-                    &rest,
                     #[inline(always)]
                     |rest| compute(run, to, &fixed, rest),
                 )

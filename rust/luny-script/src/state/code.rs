@@ -141,8 +141,6 @@ pub(crate) struct Code {
     pub spilled: RefCell<Vec<Packed>>,
     /// The shared values among those.
     pub spilled_values: RefCell<Vec<Value>>,
-    /// Room for the arguments of a call that has many. None of its values is shared.
-    pub spare_arguments: Cell<Vec<Value>>,
     pub functions: Vec<ScriptFunction>,
     pub calls: Vec<CallSite>,
     pub natives: Vec<Rc<Native>>,

@@ -27,4 +27,4 @@ pub use inlined::{Inline, InlineArguments};
 pub use operand::Setter;
 pub(crate) use task::{Abort, Tick};
 pub use task::{Interrupt, TaskCode};
-pub(crate) use variadic::with_values;
+pub(crate) use variadic::Variadic;

@@ -1,82 +1,92 @@
 //! Gathers the further arguments of a native that takes any number.
 
-use std::mem::ManuallyDrop;
+use std::cell::Cell;
 
 use luny_core::Value;
 use luny_ir::Outcome;
 
 use crate::state::{Operand, OperandSource, Run};
 
-/// It is not dropped, since dropping a value is a call, even a null.
-struct Room {
-    few: [Value; 4],
-    many: Option<Vec<Value>>,
+/// The further arguments of one call.
+pub(crate) struct Variadic {
+    operands: Box<[Operand<Value>]>,
+    /// Between calls it has the constants, and nothing else that is shared. A call that is under way has taken it.
+    room: Cell<Option<Box<[Value]>>>,
 }
 
-/// Lends `work` the values of `operands`.
-#[inline(always)]
-pub(crate) fn with_values(
-    run: &Run,
-    operands: &[Operand<Value>],
-    work: impl FnOnce(&[Value]) -> Outcome,
-) -> Outcome {
-    let mut room = ManuallyDrop::new(Room { few: [const { Value::Null }; 4], many: None });
-    let [first, second, ..] = &mut room.few;
-    let are_plain = match operands {
-        [] => true,
-        [only] => load_plain(run, only, first),
-        [one, other] => load_plain(run, one, first) && load_plain(run, other, second),
-        _ => false,
-    };
-    let values = if are_plain { &room.few[..operands.len()] } else { room.load(run, operands)? };
-    let outcome = work(values);
-    if !are_plain {
-        room.release(run);
+impl Variadic {
+    pub fn new(operands: Box<[Operand<Value>]>) -> Self {
+        Self { operands, room: Cell::new(None) }
     }
-    outcome
-}
 
-/// Writes over a value that owns nothing, if the new one is at hand and owns nothing either.
-// Inlined without optimisation, it would double the stack that nested calls take.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn load_plain(run: &Run, operand: &Operand<Value>, place: &mut Value) -> bool {
-    let value = match &operand.0 {
-        OperandSource::Register(register) => run.packed(*register).unpack(Value::copied),
-        OperandSource::Constant(constant) => constant.copied(),
-        _ => None,
-    };
-    value.map(|value| std::mem::forget(std::mem::replace(place, value))).is_some()
-}
+    /// The values, if the build knows them all.
+    pub fn constants(&self) -> Option<Vec<Value>> {
+        self.operands.iter().map(|operand| operand.constant().cloned()).collect()
+    }
 
-impl Room {
-    fn values(&mut self) -> &mut [Value] {
-        self.many.as_deref_mut().unwrap_or(&mut self.few)
+    /// Lends `work` the values.
+    #[inline(always)]
+    pub fn lend(&self, run: &Run, work: impl FnOnce(&[Value]) -> Outcome) -> Outcome {
+        let mut values = self.room.take().unwrap_or_else(|| self.new_room());
+        let are_plain = self.load_plain(run, &mut values).is_some();
+        if !are_plain {
+            self.load_any(run, &mut values)?;
+        }
+        let outcome = work(&values);
+        if !are_plain {
+            self.release(&mut values);
+        }
+        self.room.set(Some(values));
+        outcome
+    }
+
+    #[cold]
+    fn new_room(&self) -> Box<[Value]> {
+        self.operands.iter().map(|operand| operand.constant().cloned().unwrap_or_default()).collect()
+    }
+
+    /// Gives up at a value that owns something.
+    // Inlined without optimisation, it would double the stack that nested calls take.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn load_plain(&self, run: &Run, values: &mut [Value]) -> Option<()> {
+        for (operand, place) in self.operands.iter().zip(values) {
+            match &operand.0 {
+                OperandSource::Register(register) => {
+                    overwrite(place, run.packed(*register).unpack(Value::copied)?);
+                }
+                OperandSource::Constant(_) => {}
+                _ => return None,
+            }
+        }
+        Some(())
     }
 
     #[inline(never)]
-    fn load(&mut self, run: &Run, operands: &[Operand<Value>]) -> Outcome<&[Value]> {
-        if operands.len() > self.few.len() {
-            self.many.insert(run.code.spare_arguments.take()).resize(operands.len(), Value::Null);
+    fn load_any(&self, run: &Run, values: &mut [Value]) -> Outcome {
+        for (operand, place) in self.varying(values) {
+            overwrite(place, operand.get(run)?);
         }
-        let loaded = self.values().iter_mut().zip(operands).try_for_each(
-            #[inline(always)]
-            |(place, operand)| {
-                operand.get(run).map(|value| std::mem::forget(std::mem::replace(place, value)))
-            },
-        );
-        if loaded.is_err() {
-            self.release(run);
-        }
-        loaded.map(|()| &self.values()[..operands.len()])
+        Ok(())
     }
 
     #[inline(never)]
-    fn release(&mut self, run: &Run) {
-        for value in self.values().iter_mut().filter(|value| value.is_shared()) {
+    fn release(&self, values: &mut [Value]) {
+        for (_, value) in self.varying(values).filter(|(_, value)| value.is_shared()) {
             *value = Value::Null;
         }
-        if let Some(many) = self.many.take() {
-            run.code.spare_arguments.set(many);
-        }
     }
+
+    #[inline(always)]
+    fn varying<'a>(
+        &'a self,
+        values: &'a mut [Value],
+    ) -> impl Iterator<Item = (&'a Operand<Value>, &'a mut Value)> {
+        self.operands.iter().zip(values).filter(|(operand, _)| operand.constant().is_none())
+    }
+}
+
+/// For an old value that owns nothing. Dropping a value is a call, even a null.
+#[inline(always)]
+fn overwrite(old: &mut Value, new: Value) {
+    std::mem::forget(std::mem::replace(old, new));
 }

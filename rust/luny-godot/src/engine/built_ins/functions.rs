@@ -55,12 +55,19 @@ impl Function {
 
     #[inline]
     fn call(&self, arguments: &[Value]) -> EngineResult<Value> {
-        if self.is_pure
-            && !self.has_limits
-            && let Some(result) = self.pointer.call(&Value::Null, arguments)
-        {
-            return Ok(result);
+        let direct = match self.is_generic {
+            true => self.for_numbers.as_ref(),
+            false => Some(&self.pointer).filter(|_| self.is_pure && !self.has_limits),
+        };
+        let slowly = || self.call_slowly(arguments);
+        match direct {
+            Some(pointer) => pointer.call_or(&Value::Null, arguments, Ok, slowly),
+            None => slowly(),
         }
+    }
+
+    #[inline(never)]
+    fn call_slowly(&self, arguments: &[Value]) -> EngineResult<Value> {
         match self.name {
             _ if self.is_generic => self.call_generic(arguments),
             name if printing::is_printer(name) => self.call_checked(&printing::each(arguments)?),
@@ -78,11 +85,7 @@ impl Function {
 
     /// Through its address, such a function answers a wrong type with null or with a string.
     fn call_generic(&self, arguments: &[Value]) -> EngineResult<Value> {
-        if let Some(result) =
-            self.for_numbers.as_ref().and_then(|pointer| pointer.call(&Value::Null, arguments))
-        {
-            return Ok(result);
-        } else if let ("lerp", [from, rest @ ..]) = (self.name, arguments)
+        if let ("lerp", [from, rest @ ..]) = (self.name, arguments)
             && let Some(result) = self.lerps.iter().find_map(|pointer| pointer.call(from, rest))
         {
             return Ok(result);

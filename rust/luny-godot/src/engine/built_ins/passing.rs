@@ -65,7 +65,7 @@ impl Passing {
 
     /// Where Godot finds `value`, if that is laid out as this type is. An integer is written to `spare`.
     #[inline(always)]
-    pub fn address_of(self, value: &Value, spare: &mut Spare) -> Option<Address> {
+    pub fn address_of(&self, value: &Value, spare: &mut Spare) -> Option<Address> {
         match (self.kind, value) {
             (VariantType::FLOAT, Value::Number(number)) => Some(ptr::from_ref(number).cast()),
             (VariantType::VECTOR2, Value::Vector2(vector)) => Some(ptr::from_ref(vector).cast()),
@@ -75,7 +75,7 @@ impl Passing {
     }
 
     #[inline(never)]
-    fn rarer_address_of(self, value: &Value, spare: &mut Spare) -> Option<Address> {
+    fn rarer_address_of(&self, value: &Value, spare: &mut Spare) -> Option<Address> {
         let mut put = |integers| ptr::from_mut(spare.write(integers)).cast_const().cast();
         Some(match (self.kind, value) {
             (VariantType::INT, Value::Number(number)) if number.abs() < f64::from(u32::MAX) => {
@@ -102,14 +102,19 @@ impl Passing {
         })
     }
 
-    /// The value that `write` leaves at the address of one of this type.
+    /// Hands `give` the value that `write` leaves at the address of one of this type.
     #[inline(always)]
-    pub fn result(self, write: impl FnOnce(*mut c_void)) -> Option<Value> {
-        let Some(small) = self.small else { return self.larger_result(write) };
+    pub fn result<T>(
+        &self,
+        write: impl FnOnce(*mut c_void),
+        give: impl FnOnce(Value) -> T,
+        otherwise: impl FnOnce() -> T,
+    ) -> T {
+        let Some(small) = self.small else { return self.larger_result(write).map_or_else(otherwise, give) };
         let mut room = Converted::ZEROS;
         write((&raw mut room).cast());
         // SAFETY: Godot has written a value of this type.
-        unsafe { room.give(small, Some) }
+        unsafe { room.give(small, give) }
     }
 
     #[inline(never)]

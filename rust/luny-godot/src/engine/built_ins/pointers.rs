@@ -103,10 +103,24 @@ impl Pointer {
     /// Makes the call if every argument is there and needs no conversion. A function ignores `receiver`.
     #[inline(always)]
     pub fn call(&self, receiver: &Value, arguments: &[Value]) -> Option<Value> {
+        self.call_or(receiver, arguments, Some, || None)
+    }
+
+    /// Like [`call`](Self::call), without a copy of the result, which would stall the processor.
+    #[inline(always)]
+    pub fn call_or<T>(
+        &self,
+        receiver: &Value,
+        arguments: &[Value],
+        give: impl FnOnce(Value) -> T,
+        otherwise: impl FnOnce() -> T,
+    ) -> T {
         let mut spare = Spare::uninit();
-        let receiver = self.receiver().map_or(Some(ptr::null()), |it| it.address_of(receiver, &mut spare))?;
-        // SAFETY: that is a value of the receiver's type.
-        unsafe { self.call_with(receiver, arguments) }
+        match self.receiver().map_or(Some(ptr::null()), |it| it.address_of(receiver, &mut spare)) {
+            // SAFETY: that is a value of the receiver's type.
+            Some(receiver) => unsafe { self.call_with(receiver, arguments, give, otherwise) },
+            None => otherwise(),
+        }
     }
 
     /// Like [`call`](Self::call), for a receiver that has been found to be plain.
@@ -114,7 +128,7 @@ impl Pointer {
     pub fn call_on_plain(&self, receiver: &Plain, arguments: &[Value]) -> Option<Value> {
         let fits = self.receiver().is_none_or(|passing| passing.kind == receiver.kind());
         // SAFETY: as in `call`.
-        if fits { unsafe { self.call_with(receiver.address(), arguments) } } else { None }
+        if fits { unsafe { self.call_with(receiver.address(), arguments, Some, || None) } } else { None }
     }
 
     #[inline(always)]
@@ -134,21 +148,32 @@ impl Pointer {
     }
 
     #[inline(never)]
-    unsafe fn call_with(&self, receiver: Address, arguments: &[Value]) -> Option<Value> {
+    unsafe fn call_with<T>(
+        &self,
+        receiver: Address,
+        arguments: &[Value],
+        give: impl FnOnce(Value) -> T,
+        otherwise: impl FnOnce() -> T,
+    ) -> T {
         if !self.takes(arguments.len()) {
-            return None;
+            return otherwise();
         }
         let mut addresses = [MaybeUninit::uninit(); MOST_PARAMETERS];
         let mut spares = [const { Spare::uninit() }; MOST_PARAMETERS];
         let count = self.parameters.len();
-        for (index, passing) in self.parameters.iter().enumerate() {
-            let default = || self.defaults.get(self.defaults.len() + index - count);
-            let address =
-                passing.address_of(arguments.get(index).or_else(default)?, spares.get_mut(index)?)?;
-            addresses[index].write(address);
+        let mut values =
+            arguments.iter().chain(&self.defaults[self.defaults.len() + arguments.len() - count..]);
+        for ((passing, spare), address) in self.parameters.iter().zip(&mut spares).zip(&mut addresses) {
+            match values.next().and_then(
+                #[inline(always)]
+                |value| passing.address_of(value, spare),
+            ) {
+                Some(found) => address.write(found),
+                None => return otherwise(),
+            };
         }
         // SAFETY: each parameter has the address of a value of its type, which outlives the call.
-        unsafe { self.call_at(receiver, addresses.as_ptr().cast(), count as i32) }
+        unsafe { self.call_at(receiver, addresses.as_ptr().cast(), count as i32, give, otherwise) }
     }
 
     /// Calls a function, if the arguments have the number and the types of its parameters.
@@ -164,11 +189,20 @@ impl Pointer {
             return None;
         }
         // SAFETY: as in `call`. A function with `...` takes any number of variants.
-        unsafe { self.call_at(ptr::null(), addresses.as_ptr(), addresses.len().try_into().ok()?) }
+        unsafe {
+            self.call_at(ptr::null(), addresses.as_ptr(), addresses.len().try_into().ok()?, Some, || None)
+        }
     }
 
     #[inline(always)]
-    unsafe fn call_at(&self, receiver: Address, arguments: *const Address, count: i32) -> Option<Value> {
+    unsafe fn call_at<T>(
+        &self,
+        receiver: Address,
+        arguments: *const Address,
+        count: i32,
+        give: impl FnOnce(Value) -> T,
+        otherwise: impl FnOnce() -> T,
+    ) -> T {
         let arguments = arguments.cast();
         // SAFETY: the caller vouches for the arguments, and a const method does not write to its receiver.
         self.result.result(
@@ -183,6 +217,8 @@ impl Pointer {
                     }
                 }
             },
+            give,
+            otherwise,
         )
     }
 }
@@ -207,5 +243,9 @@ pub(super) fn transform(left: &Plain, right: &Value) -> Option<Value> {
     let mut spare = Spare::uninit();
     let right = passing.address_of(right, &mut spare)?;
     // SAFETY: the operands have the evaluator's types.
-    passing.result(|result| unsafe { evaluate(left.address().cast(), right.cast(), result.cast()) })
+    passing.result(
+        |result| unsafe { evaluate(left.address().cast(), right.cast(), result.cast()) },
+        Some,
+        || None,
+    )
 }
