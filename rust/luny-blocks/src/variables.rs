@@ -97,10 +97,6 @@ impl Deref for DefinedGlobal {
     }
 }
 
-fn apply(place: &Place, op: Arithmetic, value: Expr) -> Action {
-    place.update(move |old| Expr::binary(op, old, &value))
-}
-
 blocks! {
     "Variables":
     impl VarBlocks for Var {
@@ -184,32 +180,32 @@ blocks! {
 
         /// Adds to it, like `+=`.
         "Add" fn add_by(&self, value: Expr) -> Action {
-            apply(self, Arithmetic::Add, value)
+            self.combine(Arithmetic::Add, value)
         }
 
         /// Subtracts from it, like `-=`.
         "Sub" fn sub_by(&self, value: Expr) -> Action {
-            apply(self, Arithmetic::Subtract, value)
+            self.combine(Arithmetic::Subtract, value)
         }
 
         /// Multiplies it, like `*=`.
         "Mul" fn mul_by(&self, value: Expr) -> Action {
-            apply(self, Arithmetic::Multiply, value)
+            self.combine(Arithmetic::Multiply, value)
         }
 
         /// Divides it, like `/=`.
         "Div" fn div_by(&self, value: Expr) -> Action {
-            apply(self, Arithmetic::Divide, value)
+            self.combine(Arithmetic::Divide, value)
         }
 
         /// Adds one to it.
         "Inc" fn inc(&self) -> Action {
-            apply(self, Arithmetic::Add, 1.into())
+            self.combine(Arithmetic::Add, 1.into())
         }
 
         /// Subtracts one from it.
         "Dec" fn dec(&self) -> Action {
-            apply(self, Arithmetic::Subtract, 1.into())
+            self.combine(Arithmetic::Subtract, 1.into())
         }
 
         /// Makes it false if it is true, and true otherwise.

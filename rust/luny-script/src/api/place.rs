@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use luny_ir::Span;
+use luny_ir::{BinaryOp, Span};
 
 use super::registry::{BlockKind, Typed};
 use crate::compile::{
@@ -25,6 +25,8 @@ pub struct Place {
     write: Arc<Write>,
     /// Its name, if it is a member of its owner.
     member: Option<Name>,
+    /// Whether it lies in what another place holds, which is read anew for the read and for the write.
+    is_inner: bool,
 }
 
 impl Place {
@@ -36,7 +38,14 @@ impl Place {
         write: impl Fn(Expr, Expr) -> Action + Send + Sync + 'static,
     ) -> Self {
         let owner = owner.into();
-        Self { value: read(owner.clone()), owner, read: Arc::new(read), write: Arc::new(write), member: None }
+        Self {
+            value: read(owner.clone()),
+            owner,
+            read: Arc::new(read),
+            write: Arc::new(write),
+            member: None,
+            is_inner: false,
+        }
     }
 
     /// Says that this place is the member `name` of its owner.
@@ -112,7 +121,7 @@ impl Place {
                 })
             })
         };
-        Self::new(&self.owner, move |owner| get(read(owner).named(name)), write)
+        Self { is_inner: true, ..Self::new(&self.owner, move |owner| get(read(owner).named(name)), write) }
     }
 
     /// This place, with each value passing through `check` before it is written.
@@ -130,6 +139,23 @@ impl Place {
     pub fn update(&self, change: impl Fn(Expr) -> Expr + Send + Sync + 'static) -> Action {
         self.with_owner(move |place| {
             place.assign(change((place.read)(place.owner.clone()).named(place.name)))
+        })
+    }
+
+    /// `self op= value`.
+    pub fn combine(&self, op: impl Into<BinaryOp>, value: Expr) -> Action {
+        let op = op.into();
+        let with = move |place: &Self, value: Expr| place.update(move |old| Expr::binary(op, old, &value));
+        if !self.is_inner || value.is_leaf() {
+            return with(self, value);
+        }
+        // The value comes first, since computing it may put something else into the outer place.
+        self.with_owner(move |place| {
+            let (place, value) = (place.clone(), value.clone());
+            Action::lowered(move |linker| {
+                let value = linker.local(&value).into();
+                linker.action(&with(&place, value));
+            })
         })
     }
 

@@ -49,7 +49,7 @@ impl Block {
             (place, new) => return Err(place.err().into_iter().chain(new.err()).collect()),
         };
         let action = match op {
-            Some(op) => place.update(move |old| Expr::binary(op, old, &new)),
+            Some(op) => place.combine(op, new),
             None => place.assign(new),
         };
         Self::new(action, span).made_of([target, value])
