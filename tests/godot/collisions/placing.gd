@@ -49,6 +49,24 @@ func expect_at(title: String, body: Node, x: float, y: float, angle: float) -> v
 		expect_near(title + ", angle", angle_of(transform), angle, 0.01)
 
 
+func test_a_falling_body_goes_along_with_the_node_above_it() -> void:
+	var bodies := {}
+	for event: String in ["never", "Heartbeat", "Update"]:
+		var body := add("RigidBody", 0, 0)
+		body.gravity_scale = 1
+		body.collision_mask = 0
+		var above: Node = make("Node")
+		body.add_sibling(above)
+		body.reparent(above)
+		bodies[event] = body
+		if event != "never":
+			give(above, "let n = 0; On.%s { n += 1; if n <= 10 { Transform.Position.X += {0} } }" % event, [at(0.1, 0).x])
+	await steps(20)
+	for event: String in ["Heartbeat", "Update"]:
+		expect_near(event + ", along", place_of(bodies[event]).x, 1, 0.01)
+		expect_near(event + ", fallen", place_of(bodies[event]).y, place_of(bodies["never"]).y, 0.01)
+
+
 func test_every_part_of_a_change_takes_effect_in_every_event() -> void:
 	for distance: float in [10, 0.125]:
 		var lanes := []

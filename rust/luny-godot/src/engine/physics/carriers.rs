@@ -17,6 +17,7 @@ const SLOTS: usize = 1 << 12;
 pub(super) enum Load {
     Areas,
     Bodies,
+    RigidBodies,
     AnimatableBodies,
 }
 
@@ -43,6 +44,7 @@ impl Carriers {
     pub fn note(&self, nodes: &Nodes, collider: ObjectId, kind: Kind) {
         let load = match kind {
             Kind::Area => Load::Areas,
+            Kind::Rigid => Load::RigidBodies,
             Kind::Animatable => Load::AnimatableBodies,
             _ => Load::Bodies,
         };

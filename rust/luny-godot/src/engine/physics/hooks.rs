@@ -221,10 +221,12 @@ impl GodotEngine {
     fn begin_move(&self, node: ObjectId, family: Family, load: Option<Load>) -> Option<BegunMove<'_>> {
         let physics = &self.physics;
         let (clock, moves) = (&physics.clock, &physics.moves);
+        let reached = (load >= Some(Load::RigidBodies)).then(|| physics.carriers.reach(&self.nodes, node));
+        let below = reached.as_ref().map_or(&[][..], |all| &all[1..]);
         Some(if family == Family::Node3D {
-            BegunMove::Solid(physics.solid()?, physics.solid()?.begin_move(clock, moves, node, load)?)
+            BegunMove::Solid(physics.solid()?, physics.solid()?.begin_move(clock, moves, node, load, below)?)
         } else {
-            BegunMove::Flat(physics.flat()?, physics.flat()?.begin_move(clock, moves, node, load)?)
+            BegunMove::Flat(physics.flat()?, physics.flat()?.begin_move(clock, moves, node, load, below)?)
         })
     }
 

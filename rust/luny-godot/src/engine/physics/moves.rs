@@ -9,6 +9,7 @@ use glam::{BVec3, Vec3};
 use godot::builtin::Rid;
 use luny_core::ObjectId;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::calls::{Collider, Kind, MODE_KINEMATIC, MODE_STATIC};
 use super::carriers::Load;
@@ -101,6 +102,8 @@ pub(super) struct Move<W: World> {
     /// Whether it is an animatable body with `sync_to_physics`.
     is_synced: bool,
     before: W::Transform,
+    /// The rigid bodies below it, and where they were.
+    carried: SmallVec<[(ObjectId, W::Transform); 1]>,
 }
 
 impl<W: World> Dimension<W> {
@@ -112,6 +115,7 @@ impl<W: World> Dimension<W> {
         moves: &Moves,
         node: ObjectId,
         load: Option<Load>,
+        below: &[ObjectId],
     ) -> Option<Move<W>> {
         let (calls, kind) = (&self.calls, self.calls.kind(node));
         let moves_bodies = kind.is_some_and(|kind| kind != Kind::Area) || load >= Some(Load::Bodies);
@@ -131,11 +135,14 @@ impl<W: World> Dimension<W> {
             self.show_goal(node);
             calls.notify_local.call(node, (&false,));
         }
-        Some(Move { node, kind, load, is_synced, before: calls.world_transform.call(node, ())? })
+        let rigid = below.iter().filter(|body| calls.kind(**body) == Some(Kind::Rigid));
+        let carried =
+            rigid.filter_map(|body| Some((*body, calls.world_transform.call(*body, ())?))).collect();
+        Some(Move { node, kind, load, is_synced, before: calls.world_transform.call(node, ())?, carried })
     }
 
     pub fn end_move(&self, clock: &Clock, moves: &Moves, begun: &Move<W>) -> Option<()> {
-        let (calls, &Move { node, kind, load, is_synced, before }) = (&self.calls, begun);
+        let (calls, &Move { node, kind, load, is_synced, before, .. }) = (&self.calls, begun);
         if !calls.is_inside_tree.call(node, ())? {
             return None;
         }
@@ -163,6 +170,15 @@ impl<W: World> Dimension<W> {
         };
         if kind == Some(Kind::Rigid) {
             self.move_rigid_body(node, write, before, after);
+        }
+        for &(body, before) in &begun.carried {
+            let is_there = calls.is_inside_tree.call(body, ()) == Some(true);
+            let after = is_there.then(|| calls.world_transform.call(body, ())).flatten();
+            // One that is top-level has not moved.
+            if let Some(after) = after.filter(|after| write.turned || W::origin(*after) != W::origin(before))
+            {
+                self.move_rigid_body(body, write, before, after);
+            }
         }
         let moves_bodies = kind.is_some_and(|kind| kind != Kind::Area) || load >= Some(Load::Bodies);
         if is_synced || load == Some(Load::AnimatableBodies) || moves_bodies && change > Change::Motion {
@@ -258,7 +274,7 @@ impl<W: World> Dimension<W> {
         };
         if is_at_once && is_kinematic {
             self.teleport(rid, Some(place));
-        } else if is_synced || is_at_once && is_carried {
+        } else if is_synced || is_at_once && is_carried && (kind != Kind::Rigid || change == Change::Jump) {
             calls.set_body_transform(rid, place);
         }
         if is_at_once {
