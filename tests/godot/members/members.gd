@@ -51,6 +51,19 @@ class Typed:
 		return "%s %s" % [var_to_str(number), tint.to_html(false)]
 
 
+class Holder:
+	extends Node
+	var held: Variant
+
+	func _set(property: StringName, value: Variant) -> bool:
+		if property == &"anything":
+			held = value
+		return property == &"anything"
+
+	func _get(property: StringName) -> Variant:
+		return held if property == &"anything" else null
+
+
 class Meddler:
 	extends Node2D
 
@@ -196,6 +209,30 @@ func test_a_scripts_members_get_their_declared_types() -> void:
 	expect(behaviour.get_var("got"), ["6 ff0000", "0 0000ff"])
 
 
+func test_a_property_without_a_declared_type_loses_nothing() -> void:
+	# What it held, what is written, and what it then holds.
+	var cases := [
+		[1, 0.5, 0.5],
+		[1, 2.0, 2],
+		[1, true, true],
+		[1, null, null],
+		[true, 0.5, 0.5],
+		[0.5, true, true],
+		[Vector2i.ONE, Vector2(0.5, 2), Vector2(0.5, 2)],
+		[Vector2i.ONE, Vector2(3, 2), Vector2i(3, 2)],
+		[&"name", "other", &"other"],
+	]
+	var writer := run('func write(it, value) { it.anything = value; it["metadata/kept"] = value }')
+	for case: Array in cases:
+		var host := Holder.new()
+		host.held = case[0]
+		host.set_meta("kept", case[0])
+		writer.call_function("write", [host, case[1]])
+		var stored := [host.held, host.get_meta("kept") if host.has_meta("kept") else null]
+		expect(var_to_str(stored), var_to_str([case[2], case[2]]))
+		host.free()
+
+
 func test_writing_a_typed_variable_runs_no_getter() -> void:
 	var host := Typed.new()
 	run('On.Awake { Self["weight"] = 2; Self.weight = 3; Self.loose = 4 }', host)
@@ -223,6 +260,23 @@ func test_a_node_that_is_being_freed_gets_no_new_parent() -> void:
 		await frames(1)
 		expect(scene.get_child_count(), 1)
 		scene.get_child(0).free()
+
+
+func test_destroyed_can_leave_a_node_with_the_hosts_parent() -> void:
+	var source := "On.Destroyed { Get.Parent().add_child(Timer.new()); Event.Emit(\"had\", Self.has_node(\"Look\")) }"
+	for way: String in ["free", "queue_free"]:
+		var own := Node.new()
+		own.set_script(script_of(source))
+		own.connect("emitted", note)
+		own.add_child(Node.new())
+		own.get_child(0).name = "Look"
+		scene.add_child(own)
+		own.call(way)
+		run(source).get_parent().call(way)
+		await frames(2)
+		expect(scene.get_children().map(func(child: Node) -> String: return child.get_class()), ["Timer", "Timer"])
+		expect_trace(["had true", "had false"])
+		scene.get_children().map(func(child: Node) -> void: child.free())
 
 
 func test_a_node_from_a_pool_still_enters_when_a_dying_host_adds_it() -> void:

@@ -196,17 +196,19 @@ impl GodotEngine {
             let converted = self.reflection.property_value(&description, id, name, value)?;
             Some((converted, description.is_untyped(id, name)))
         });
+        // A dictionary's entry and an instance's own property may change their type, so they are spared any loss.
+        let is_open = matches!(owner.get_type(), VariantType::OBJECT | VariantType::DICTIONARY);
         let current = || raw::get_named(owner, name).map_or(VariantType::NIL, |current| current.get_type());
         match (declared, value.as_number().and_then(values::whole)) {
             // A variable with no declared type that holds an integer is meant to go on holding one.
             (Some((Ok(_), true)), Some(whole)) if current() == VariantType::INT => Ok(whole.to_variant()),
             (Some((converted, _)), _) => converted,
             (None, _) => match Declared::of_kind(current()).convert(value) {
-                // A dictionary's entry and an instance's own property may change their type.
-                Err(_) if matches!(owner.get_type(), VariantType::OBJECT | VariantType::DICTIONARY) => {
-                    Declared::of_kind(VariantType::NIL).convert(value)
+                Ok(converted) if !is_open || value.is_shared() || from_variant(&converted) == *value => {
+                    Ok(converted)
                 }
-                converted => converted,
+                Err(reason) if !is_open => Err(reason),
+                _ => Declared::of_kind(VariantType::NIL).convert(value),
             },
         }
     }

@@ -105,9 +105,8 @@ impl Instance {
                 // A node in a thread group may set its process mode from its own thread.
                 return when_attached(self.owner, |it| it.engine().notified(|| it.refresh_activity()));
             }
-            (Stage::Attached(id) | Stage::Leaving(id), Note::EXIT_TREE) => (id, |it| it.exit()),
-            (Stage::Attached(id), Note::PREDELETE) => return self.begin_to_end(id),
-            (Stage::Leaving(_), Note::UNPARENTED) => return self.end(),
+            (Stage::Attached(id), Note::EXIT_TREE) => (id, |it| it.exit()),
+            (Stage::Attached(_), Note::PREDELETE) => return self.leave_and_end(),
             _ => return,
         };
         Runtime::with(|runtime| {
@@ -117,13 +116,16 @@ impl Instance {
     }
 
     /// Destroyed comes outside the tree, as for a `LunyBehaviour`, and while the node still has its children.
-    fn begin_to_end(&self, id: HostId) {
-        match raw::node(self.owner).is_some_and(|node| node.is_inside_tree()) {
-            false => self.end(),
-            true if is_main_thread() => self.contents.lock().stage = Stage::Leaving(id),
+    /// Godot would take the node out next, but its parent takes no child during the notifications of that.
+    fn leave_and_end(&self) {
+        if let Some(node) = raw::node(self.owner).filter(|node| node.is_inside_tree()) {
             // Godot refuses to free it there.
-            true => {}
+            if !is_main_thread() {
+                return;
+            }
+            node.get_parent().inspect(|parent| parent.clone().remove_child(&node));
         }
+        self.end();
     }
 
     /// Its node is being freed, or has been given another script.

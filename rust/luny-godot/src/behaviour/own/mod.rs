@@ -75,8 +75,6 @@ impl Contents {
 enum Stage {
     Dormant,
     Attached(HostId),
-    /// Its node is being freed, and has yet to leave the tree.
-    Leaving(HostId),
     Ended,
 }
 
@@ -107,7 +105,7 @@ impl Instance {
     /// From when the runner is given it until it has been destroyed.
     pub fn id(&self) -> Option<HostId> {
         match self.contents.lock().stage {
-            Stage::Attached(id) | Stage::Leaving(id) => Some(id),
+            Stage::Attached(id) => Some(id),
             Stage::Dormant | Stage::Ended => None,
         }
     }
