@@ -66,7 +66,10 @@ impl Instance {
                     .hand_over(runtime)
             })
         });
-        self.contents.lock().stage = id.map_or(Stage::Ended, Stage::Attached);
+        if let Some(id) = id {
+            let mut contents = self.contents.lock();
+            (contents.stage, contents.id) = (Stage::Attached, id);
+        }
         id
     }
 
@@ -79,34 +82,34 @@ impl Instance {
 
     /// Hears a notification of its host.
     pub(super) fn notice(&self, what: Note) {
-        let (stage, has_been_ready) = {
+        let (stage, id, has_been_ready) = {
             let mut contents = self.contents.lock();
             let has_been_ready = contents.has_been_ready;
             contents.has_been_ready |= what == Note::READY;
-            (contents.stage, has_been_ready)
+            (contents.stage, contents.id, has_been_ready)
         };
-        let (id, reaction): (_, fn(&Attached)) = match (stage, what) {
+        let reaction: fn(&Attached) = match (stage, what) {
             (Stage::Dormant, Note::ENTER_TREE) => return Runtime::with(|runtime| _ = self.attach(runtime)),
             // As when a host's `ready` wakes a behaviour, a spawn in Awake need not wait.
-            (Stage::Attached(id), Note::READY) if !has_been_ready => {
+            (Stage::Attached, Note::READY) if !has_been_ready => {
                 return Runtime::with(|runtime| runtime.engine.notified(|| awakening::wake(runtime, id)));
             }
-            (Stage::Attached(id), Note::ENTER_TREE) => (id, |it| {
+            (Stage::Attached, Note::ENTER_TREE) => |it| {
                 it.enter_again();
                 if !it.behaviour.is_awake() {
                     it.behaviour.offer_first_values();
                 }
-            }),
-            (Stage::Attached(id), Note::POST_ENTER_TREE | Note::READY) if has_been_ready => (id, |it| {
+            },
+            (Stage::Attached, Note::POST_ENTER_TREE | Note::READY) if has_been_ready => |it| {
                 it.start_activity();
                 it.behaviour.awake();
-            }),
-            (Stage::Attached(_), Note::PAUSED | Note::UNPAUSED | Note::DISABLED | Note::ENABLED) => {
+            },
+            (Stage::Attached, Note::PAUSED | Note::UNPAUSED | Note::DISABLED | Note::ENABLED) => {
                 // A node in a thread group may set its process mode from its own thread.
                 return when_attached(self.owner, |it| it.engine().notified(|| it.refresh_activity()));
             }
-            (Stage::Attached(id), Note::EXIT_TREE) => (id, |it| it.exit()),
-            (Stage::Attached(_), Note::PREDELETE) => return self.leave_and_end(),
+            (Stage::Attached, Note::EXIT_TREE) => |it| it.exit(),
+            (Stage::Attached, Note::PREDELETE) => return self.leave_and_end(),
             _ => return,
         };
         Runtime::with(|runtime| {

@@ -44,6 +44,8 @@ struct Contents {
     version: u32,
     given: Option<Box<Given>>,
     stage: Stage,
+    /// While it is attached. Inside [`Stage`] it would put every instance into the allocator's next size.
+    id: HostId,
     has_been_ready: bool,
 }
 
@@ -74,7 +76,7 @@ impl Contents {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Dormant,
-    Attached(HostId),
+    Attached,
     Ended,
 }
 
@@ -84,8 +86,14 @@ impl Instance {
         let (version, members) = (script.version(), script.members(&table::class_of(owner)));
         let is_host = !members.is_of_behaviour;
         let shown = if is_host || is_editor_hint() { resource.clone() } else { blank() };
-        let contents =
-            Contents { version, members, given: None, stage: Stage::Dormant, has_been_ready: false };
+        let contents = Contents {
+            version,
+            members,
+            given: None,
+            stage: Stage::Dormant,
+            id: HostId(0),
+            has_been_ready: false,
+        };
         Arc::new(Self { owner, shown: table::Shared(shown.upcast()), script, contents: Mutex::new(contents) })
     }
 
@@ -104,10 +112,8 @@ impl Instance {
 
     /// From when the runner is given it until it has been destroyed.
     pub fn id(&self) -> Option<HostId> {
-        match self.contents.lock().stage {
-            Stage::Attached(id) => Some(id),
-            Stage::Dormant | Stage::Ended => None,
-        }
+        let contents = self.contents.lock();
+        (contents.stage == Stage::Attached).then_some(contents.id)
     }
 
     /// Its contents, with the members of the script as it is now.
