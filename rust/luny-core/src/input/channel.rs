@@ -48,6 +48,7 @@ impl Reading {
 
     /// What is left of it for someone whom the pause held. A press made in the pause is no press, and the one that
     /// ended it is nothing at all. Whatever else is still held is held.
+    #[inline]
     pub fn after_pause(self) -> Self {
         if self.ends_pause || self.actions == 1 && self.pressed && self.pressed_in_pause && self.released {
             return Self { actions: self.actions, ..Self::default() };

@@ -70,21 +70,18 @@ impl Game {
             drop(bindings);
             warning.inspect(|warning| warn(instance, input, warning));
         }
-        if reading.is_from_pause() && instance.has(Flags::WAS_PAUSED) {
-            return self.after_pause(instance, input, reading);
-        }
-        reading
+        let was_paused = reading.is_from_pause() && instance.has(Flags::WAS_PAUSED);
+        if was_paused && self.has_missed_pause(instance, input) { reading.after_pause() } else { reading }
     }
 
     #[cold]
-    fn after_pause(&self, instance: &Instance, input: InputId, reading: Reading) -> Reading {
+    fn has_missed_pause(&self, instance: &Instance, input: InputId) -> bool {
         if self.engine.is_paused() {
             // One that steps in a pause has been given another process mode.
             instance.set(Flags::WAS_PAUSED, !instance.has(Flags::STEPPING));
-            return reading;
+            return false;
         }
-        let is_own = instance.program.source.outline.inputs[input.0 as usize].is_renamed;
-        if is_own { reading.after_pause() } else { reading }
+        instance.program.source.outline.inputs[input.0 as usize].is_renamed
     }
 }
 

@@ -152,16 +152,15 @@ impl Game {
             return group.is_updating.get() || !plan.input.is_empty();
         }
         self.set_visiting(true);
-        let visited = |index| plan.visited(group.bits(index));
-        let mut lookahead = Lookahead::start(group, &*self.engine, visited);
+        let mut lookahead = Lookahead::start(group, &*self.engine);
         // Most groups have only Update handlers and routines. A loop that is compiled for that tests far less.
         let is_usual = event == Lifecycle::Update && plan.input.is_empty();
         let usual = Plan { event: Lifecycle::Update, beat: Beat::Frame, input: &[], after: &[], ..plan };
         for index in 0..group.len().div_ceil(64) {
             if is_usual {
-                self.run_members(group, index, &usual, scope, || lookahead.advance());
+                self.run_members(group, index, &usual, scope, &mut lookahead);
             } else {
-                self.run_members(group, index, &plan, scope, || lookahead.advance());
+                self.run_members(group, index, &plan, scope, &mut lookahead);
             }
         }
         self.set_visiting(false);
@@ -176,16 +175,17 @@ impl Game {
         index: usize,
         plan: &Plan,
         scope: &Scope,
-        mut before_visit: impl FnMut(),
+        lookahead: &mut Lookahead,
     ) {
         let (engine, code, mut bits) = (&*self.engine, &group.program.code, group.bits(index));
         let (log, mut left) = (engine.change_log(), plan.visited(bits));
         group.has_changed.set(false);
         while left != 0 {
-            before_visit();
             let bit = left.trailing_zeros();
-            group.progress.set(Group::progress_at(index as u32 * 64 + bit, 0));
-            if let Some(instance) = group.member(index * 64 + bit as usize) {
+            let position = index * 64 + bit as usize;
+            lookahead.advance(position);
+            group.progress.set(Group::progress_at(position as u32, 0));
+            if let Some(instance) = group.member(position) {
                 let is_regular = plan.event != Lifecycle::LateUpdate || bits.updated >> bit & 1 != 0;
                 self.visit(
                     &Run::with_parts(self, engine, log, code, &instance, scope),

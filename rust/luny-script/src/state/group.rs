@@ -144,12 +144,10 @@ impl Group {
         self.members.borrow().get(position)?.clone()
     }
 
-    /// Lends a member to `work`, which must not run anything.
+    /// Lends the members to `work`, which must not run anything.
     #[inline(always)]
-    pub fn peek(&self, position: usize, work: impl FnOnce(&Instance)) {
-        if let Some(Some(member)) = self.members.borrow().get(position) {
-            work(member);
-        }
+    pub fn peek(&self, work: impl FnOnce(&[Option<Rc<Instance>>])) {
+        work(&self.members.borrow());
     }
 
     /// Those that are members now, and still are when their turn comes.
