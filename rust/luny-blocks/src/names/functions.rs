@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 
 use luny_core::engine::Presence;
 use luny_core::{Text, Value};
-use luny_script::{AssetKind, Effects, Expr, Fault, Literal, Origin, Outcome, Role, Run, Values};
+use luny_script::{AssetKind, Effects, Expr, Fault, Literal, Origin, Outcome, Role, Run, Values, inline};
 
+use super::own_methods::lerp;
 use crate::math::{ceil, extreme, floor, numeric, round};
 use crate::{Debug, DebugBlocks, MethodCall, lists};
 
@@ -100,7 +101,8 @@ pub fn own_function(name: &str, arguments: &[Expr]) -> Option<MethodCall> {
 pub fn engine_function(name: &str, arguments: impl Into<Values>) -> MethodCall {
     let (name, Values(arguments)) = (name.to_owned(), arguments.into());
     let path = arguments.first().filter(|_| name == "load").cloned();
-    let arguments = arguments.iter().map(Expr::only_read).collect();
+    let arguments: Vec<_> = arguments.iter().map(Expr::only_read).collect();
+    let is_lerp = name == "lerp" && arguments.len() == 3;
     let class = name.strip_suffix(".new").map(str::to_owned);
     // A scene's path stands for the scene, as it does in `Prefab.Instantiate`.
     let origin = path.as_ref().map(Expr::origin).or_else(|| Some(Origin::Object(class.as_deref()?.into())));
@@ -123,6 +125,14 @@ pub fn engine_function(name: &str, arguments: impl Into<Values>) -> MethodCall {
             paid_for(run, function(arguments)?)
         }
     });
+    // The commonest of them takes several types, so Godot is slow to compute it.
+    let call = match is_lerp {
+        true => call.inlining(inline!(|from, to, weight: f64| match (from, to) {
+            (Value::Number(from), Value::Number(to)) => Some(Value::from(from + (to - from) * weight)),
+            _ => lerp(from, to, weight),
+        })),
+        false => call,
+    };
     MethodCall::of(call.with_origin(origin.unwrap_or_default()))
 }
 

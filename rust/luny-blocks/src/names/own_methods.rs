@@ -2,50 +2,48 @@
 //!
 //! Each does its sums in Godot's order, so that it rounds as Godot does.
 
-use glam::Vec2;
-use luny_core::Value;
-use luny_script::{Effects, Expr, Outcome, Run, inline};
+use glam::{Vec2, Vec4};
+use luny_core::{Color, Point, Value};
+use luny_script::{Effects, Expr, FromValue, Outcome, Run, inline};
 
 use super::methods::CallSite;
+use crate::spot;
 
 /// Godot counts a longer string, since it keeps the count.
 const SHORT: usize = 256;
 
 /// The call, if it is one of them. On any other value it is an ordinary call.
 pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option<Expr> {
+    // The form reads a vector of either kind as a `Point`, which takes fewer steps than any value does.
     macro_rules! inlined {
-        ($call:ident($operands:expr), |$($value:ident),+| $short_cut:expr) => {
-            $call($operands, name, |$($value),+| $short_cut).inlining(inline!(|$($value),+| $short_cut))
+        ($call:ident($operands:expr), |$($value:ident: $type:ty),+| $short_cut:expr) => {
+            $call($operands, name, |$($value),+| {
+                $(let $value = <$type>::from_usual($value)?;)+
+                Option::map($short_cut, Value::from)
+            })
+            .inlining(inline!(|$($value: $type),+| $short_cut))
         };
     }
     macro_rules! unary {
         (|$vector:ident| $result:expr) => {
-            inlined!(unary(owner), |owner| match *owner {
-                Value::Vector2($vector) => Some(Value::from($result)),
-                Value::Vector3($vector) => Some($result.into()),
-                _ => None,
+            inlined!(unary(owner), |owner: Point| match owner {
+                Point::Flat($vector) => Some(Value::from($result)),
+                Point::Solid($vector) => Some($result.into()),
             })
+        };
+    }
+    macro_rules! pairwise {
+        ($first:ident, $second:ident, |$left:ident, $right:ident| $result:expr) => {
+            match ($first, $second) {
+                (Point::Flat($left), Point::Flat($right)) => Some(Value::from($result)),
+                (Point::Solid($left), Point::Solid($right)) => Some($result.into()),
+                _ => None,
+            }
         };
     }
     macro_rules! binary {
-        ($other:ident, |$left:ident, $right:ident| $result:expr) => {
-            inlined!(binary([owner, $other]), |owner, other| match (owner, other) {
-                (&Value::Vector2($left), &Value::Vector2($right)) => Some(Value::from($result)),
-                (&Value::Vector3($left), &Value::Vector3($right)) => Some($result.into()),
-                _ => None,
-            })
-        };
-    }
-    macro_rules! ternary {
-        ($second:ident, $third:ident, |$from:ident, $to:ident, $number:ident| $result:expr) => {
-            inlined!(ternary([owner, $second, $third]), |from, to, number| {
-                let $number = number.as_number()? as f32;
-                match (from, to) {
-                    (&Value::Vector2($from), &Value::Vector2($to)) => Some(Value::from($result)),
-                    (&Value::Vector3($from), &Value::Vector3($to)) => Some(Value::from($result)),
-                    _ => None,
-                }
-            })
+        ($other:ident, $($formula:tt)+) => {
+            inlined!(binary([owner, $other]), |left: Point, right: Point| pairwise!(left, right, $($formula)+))
         };
     }
     macro_rules! limited {
@@ -63,12 +61,11 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
         };
     }
     Some(match (name, arguments) {
-        ("length", []) => inlined!(unary(owner), |owner| match owner {
-            Value::Vector2(vector) => Some(Value::from(vector.length())),
-            Value::Vector3(vector) => Some(vector.length().into()),
+        ("length", []) => unary(owner, name, |owner| match owner {
             Value::Text(text) if text.len() < SHORT => Some((text.chars().count() as f64).into()),
-            _ => None,
-        }),
+            _ => owner.as_point().map(|vector| spot::length(vector).into()),
+        })
+        .inlining(inline!(|vector: Point| Some(spot::length(vector)))),
         ("length_squared", []) => unary!(|vector| vector.length_squared()),
         ("normalized", []) => unary!(|vector| unit!(vector)),
         ("dot", [other]) => binary!(other, |left, right| left.dot(right)),
@@ -77,28 +74,48 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
         ("direction_to", [other]) => binary!(other, |left, right| unit!(right - left)),
         ("begins_with", [part]) => of_strings([owner, part], name, |text, part| text.starts_with(part)),
         ("ends_with", [part]) => of_strings([owner, part], name, |text, part| text.ends_with(part)),
-        ("angle", []) => inlined!(unary(owner), |owner| match *owner {
-            Value::Vector2(Vec2 { x, y }) => Some(Value::from(y.atan2(x))),
-            _ => None,
+        ("angle", []) => inlined!(unary(owner), |owner: Point| match owner {
+            Point::Flat(Vec2 { x, y }) => Some(y.atan2(x)),
+            Point::Solid(_) => None,
         }),
-        ("rotated", [angle]) => inlined!(binary([owner, angle]), |owner, angle| match (owner, angle) {
-            (Value::Vector2(vector), &Value::Number(angle)) => {
-                Some(Value::from(Vec2::from_angle(angle as f32).rotate(*vector)))
-            }
-            _ => None,
+        ("rotated", [angle]) => inlined!(binary([owner, angle]), |owner: Point, angle: f64| match owner {
+            Point::Flat(vector) => Some(Vec2::from_angle(angle as f32).rotate(vector)),
+            Point::Solid(_) => None,
         }),
-        ("limit_length", [most]) => inlined!(binary([owner, most]), |owner, most| match (owner, most) {
-            (&Value::Vector2(vector), &Value::Number(most)) =>
-                Some(Value::from(limited!(vector, most as f32))),
-            (&Value::Vector3(vector), &Value::Number(most)) => Some(limited!(vector, most as f32).into()),
-            _ => None,
-        }),
-        ("lerp", [to, weight]) => ternary!(to, weight, |from, to, weight| from + (to - from) * weight),
-        ("move_toward", [to, step]) => ternary!(to, step, |from, to, step| match (to - from).length() {
-            // Godot's epsilon.
-            length if length <= step || length < 0.00001 => to,
-            length => from + (to - from) / length * step,
-        }),
+        ("limit_length", [most]) => {
+            inlined!(binary([owner, most]), |owner: Point, most: f64| Some(match owner {
+                Point::Flat(vector) => Point::Flat(limited!(vector, most as f32)),
+                Point::Solid(vector) => Point::Solid(limited!(vector, most as f32)),
+            }))
+        }
+        ("lerp", [to, weight]) => {
+            ternary([owner, to, weight], name, |from, to, weight| lerp(from, to, weight.as_number()?))
+                .inlining(inline!(|from, to, weight: f64| lerp(from, to, weight)))
+        }
+        ("move_toward", [to, step]) => {
+            inlined!(ternary([owner, to, step]), |from: Point, to: Point, step: f64| {
+                pairwise!(from, to, |from, to| match (to - from).length() {
+                    // Godot's epsilon.
+                    length if length <= step as f32 || length < 0.00001 => to,
+                    length => from + (to - from) / length * step as f32,
+                })
+            })
+        }
+        _ => return None,
+    })
+}
+
+/// Of two vectors of one kind, or two colours.
+#[inline(always)]
+pub(super) fn lerp(from: &Value, to: &Value, weight: f64) -> Option<Value> {
+    let weight = weight as f32;
+    Some(match (from, to) {
+        (&Value::Vector2(from), &Value::Vector2(to)) => (from + (to - from) * weight).into(),
+        (&Value::Vector3(from), &Value::Vector3(to)) => (from + (to - from) * weight).into(),
+        (&Value::Color(Color(from)), &Value::Color(Color(to))) => {
+            let (from, to) = (Vec4::from(from), Vec4::from(to));
+            Color((from + (to - from) * weight).into()).into()
+        }
         _ => return None,
     })
 }

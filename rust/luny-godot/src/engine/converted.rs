@@ -1,6 +1,7 @@
 //! Room for a small value in the form in which Godot takes or gives it.
 #![allow(unsafe_code)]
 
+use std::mem::transmute;
 use std::ptr;
 
 use glam::{IVec2, IVec3, Vec2, Vec3};
@@ -50,7 +51,7 @@ pub(super) union Converted {
     float: f64,
     vector2: Vec2,
     vector3: Vec3,
-    color: [f32; 4],
+    halves: [u64; 2],
     pub int: i64,
     pub vector2i: IVec2,
     pub vector3i: IVec3,
@@ -58,7 +59,7 @@ pub(super) union Converted {
 }
 
 impl Converted {
-    pub const ZEROS: Self = Self { color: [0.0; 4] };
+    pub const ZEROS: Self = Self { halves: [0; 2] };
 
     /// Hands the value to `give`. Each type has a call of its own, so that the value is made where it will stay.
     ///
@@ -77,7 +78,13 @@ impl Converted {
                 Small::Vector2i => give(Value::Vector2(self.vector2i.as_vec2())),
                 Small::Vector3 => give(Value::Vector3(self.vector3)),
                 Small::Vector3i => give(Value::Vector3(self.vector3i.as_vec3())),
-                Small::Color => give(Value::Color(Color(self.color))),
+                // Godot may have written it in halves, and one wide read of those would stall.
+                Small::Color => {
+                    let [[r, g], [b, a]] = [0, 1]
+                        .map(|half| ptr::read_volatile(&self.halves[half]))
+                        .map(|half| transmute::<u64, [f32; 2]>(half));
+                    give(Value::Color(Color([r, g, b, a])))
+                }
             }
         }
     }

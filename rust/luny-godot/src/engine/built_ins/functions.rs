@@ -24,8 +24,6 @@ struct Function {
     is_generic: bool,
     /// What that does for numbers alone: `snappedf`.
     for_numbers: Option<Pointer>,
-    /// The methods of vectors and colours that `lerp` stands for.
-    lerps: Vec<Pointer>,
 }
 
 pub(super) fn global(name: &str) -> EngineResult<EngineFunction> {
@@ -43,9 +41,6 @@ impl Function {
             has_limits: limits::apply_to(info.name),
             is_pure: matches!(GodotClasses.global(info.name), Some(Global::Function(it)) if it.is_const),
             is_generic: info.is_const && info.result == "Variant",
-            lerps: (["Vector2", "Vector3", "Color"].into_iter().filter(|_| info.name == "lerp"))
-                .filter_map(|owner| Pointer::of(&api::built_ins(owner, "lerp").next()?))
-                .collect(),
             for_numbers: api::built_ins("", &format!("{}f", info.name))
                 .next()
                 .and_then(|info| Pointer::of(&info)),
@@ -85,11 +80,6 @@ impl Function {
 
     /// Through its address, such a function answers a wrong type with null or with a string.
     fn call_generic(&self, arguments: &[Value]) -> EngineResult<Value> {
-        if let ("lerp", [from, rest @ ..]) = (self.name, arguments)
-            && let Some(result) = self.lerps.iter().find_map(|pointer| pointer.call(from, rest))
-        {
-            return Ok(result);
-        }
         let or_zero = |value: &Value| if matches!(value, Value::Null) { 0.into() } else { value.clone() };
         let result = self.call_checked(&arguments.iter().map(or_zero).collect::<Vec<_>>())?;
         let has_odd_weight =
