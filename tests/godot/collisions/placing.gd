@@ -60,7 +60,8 @@ func test_a_falling_body_goes_along_with_the_node_above_it() -> void:
 		body.reparent(above)
 		bodies[event] = body
 		if event != "never":
-			give(above, "let n = 0; On.%s { n += 1; if n <= 10 { Transform.Position.X += {0} } }" % event, [at(0.1, 0).x])
+			var source := "let n = 0; On.%s { n += 1; if n <= 10 { Transform.Position.X += {0} } }"
+			give(above, source % event, [at(0.1, 0).x])
 	await steps(20)
 	for event: String in ["Heartbeat", "Update"]:
 		expect_near(event + ", along", place_of(bodies[event]).x, 1, 0.01)

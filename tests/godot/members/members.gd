@@ -244,7 +244,8 @@ func test_a_node_that_is_being_freed_gets_no_new_parent() -> void:
 	var source := """extends Node
 		let home = get_tree().current_scene
 		let dying = [Self, get_parent(), get_node("../.."), get_node("../../..")]
-		On.Destroyed { for node in dying { if !node.get_parent() { home.add_child(node) } }; home.add_child(Timer.new()) }"""
+		On.Destroyed { for node in dying { if !node.get_parent() { home.add_child(node) } } }
+		On.Destroyed { home.add_child(Timer.new()) }"""
 	for is_own: bool in [false, true]:
 		var top := Node.new() if is_own else make(source).get_parent()
 		if is_own:
@@ -263,7 +264,8 @@ func test_a_node_that_is_being_freed_gets_no_new_parent() -> void:
 
 
 func test_destroyed_can_leave_a_node_with_the_hosts_parent() -> void:
-	var source := "On.Destroyed { Get.Parent().add_child(Timer.new()); Event.Emit(\"had\", Self.has_node(\"Look\")) }"
+	var source := """On.Destroyed { Get.Parent().add_child(Timer.new()) }
+		On.Destroyed { Event.Emit("had", Self.has_node("Look")) }"""
 	for way: String in ["free", "queue_free"]:
 		var own := Node.new()
 		own.set_script(script_of(source))
