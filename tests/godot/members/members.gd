@@ -221,6 +221,10 @@ func test_a_property_without_a_declared_type_loses_nothing() -> void:
 		[Vector2i.ONE, Vector2(0.5, 2), Vector2(0.5, 2)],
 		[Vector2i.ONE, Vector2(3, 2), Vector2i(3, 2)],
 		[&"name", "other", &"other"],
+		[Rect2i(), Rect2(0.5, 0, 1, 1), Rect2(0.5, 0, 1, 1)],
+		[PackedByteArray(), [1.5, 300.0], [1.5, 300.0]],
+		[PackedInt32Array(), [1.0, 300.0], PackedInt32Array([1, 300])],
+		[PackedFloat32Array(), [0.1], PackedFloat32Array([0.1])],
 	]
 	var writer := run('func write(it, value) { it.anything = value; it["metadata/kept"] = value }')
 	for case: Array in cases:

@@ -171,7 +171,7 @@ impl Declared {
 }
 
 /// The type of a packed array's items.
-fn packed_item(kind: VariantType) -> Option<VariantType> {
+pub(super) fn packed_item(kind: VariantType) -> Option<VariantType> {
     use VariantType as Type;
     Some(match kind {
         Type::PACKED_BYTE_ARRAY | Type::PACKED_INT32_ARRAY | Type::PACKED_INT64_ARRAY => Type::INT,

@@ -7,7 +7,7 @@ use luny_core::engine::{EngineError, EngineResult, Objects};
 use luny_core::{Function, ObjectId, Text, Value};
 use luny_script::Behaviour;
 
-use super::declared::Declared;
+use super::declared::{Declared, packed_item};
 use super::effects::Effect;
 use super::raw::{self, ObjectPointer};
 use super::records::Known;
@@ -16,6 +16,16 @@ use super::sites::{Declarer, Site};
 use super::values::{self, from_variant, single_variant, type_name};
 use super::variants::Fetched;
 use super::{GodotEngine, handles};
+
+/// Whether `converted` has lost nothing of `value`. A string is only a name for it, and single precision does not count.
+fn is_lossless(converted: &Variant, value: &Value) -> bool {
+    let (kind, back) = (converted.get_type(), from_variant(converted));
+    match back.count().filter(|_| packed_item(kind).is_some()) {
+        Some(_) if kind == VariantType::PACKED_FLOAT32_ARRAY => true,
+        Some(count) => (0..count).all(|index| back.item(index) == value.item(index)),
+        None => matches!(value, Value::Text(_)) || back == *value,
+    }
+}
 
 impl GodotEngine {
     pub(super) fn declarer(&self, object: Known) -> Declarer {
@@ -204,9 +214,7 @@ impl GodotEngine {
             (Some((Ok(_), true)), Some(whole)) if current() == VariantType::INT => Ok(whole.to_variant()),
             (Some((converted, _)), _) => converted,
             (None, _) => match Declared::of_kind(current()).convert(value) {
-                Ok(converted) if !is_open || value.is_shared() || from_variant(&converted) == *value => {
-                    Ok(converted)
-                }
+                Ok(converted) if !is_open || is_lossless(&converted, value) => Ok(converted),
                 Err(reason) if !is_open => Err(reason),
                 _ => Declared::of_kind(VariantType::NIL).convert(value),
             },
