@@ -49,23 +49,30 @@ func expect_at(title: String, body: Node, x: float, y: float, angle: float) -> v
 		expect_near(title + ", angle", angle_of(transform), angle, 0.01)
 
 
+## A rigid body that meets nothing, below a node of its own.
+func add_falling() -> Node:
+	var body := add("RigidBody", 0, 0)
+	body.gravity_scale = 1
+	body.collision_mask = 0
+	var above: Node = make("Node")
+	body.add_sibling(above)
+	body.reparent(above)
+	return body
+
+
 func test_a_falling_body_goes_along_with_the_node_above_it() -> void:
-	var bodies := {}
-	for event: String in ["never", "Heartbeat", "Update"]:
-		var body := add("RigidBody", 0, 0)
-		body.gravity_scale = 1
-		body.collision_mask = 0
-		var above: Node = make("Node")
-		body.add_sibling(above)
-		body.reparent(above)
-		bodies[event] = body
-		if event != "never":
-			var source := "let n = 0; On.%s { n += 1; if n <= 10 { Transform.Position.X += {0} } }"
-			give(above, source % event, [at(0.1, 0).x])
-	await steps(20)
+	var free := add_falling()
+	var lanes := []
 	for event: String in ["Heartbeat", "Update"]:
-		expect_near(event + ", along", place_of(bodies[event]).x, 1, 0.01)
-		expect_near(event + ", fallen", place_of(bodies[event]).y, place_of(bodies["never"]).y, 0.01)
+		for way: Vector2 in [Vector2(0.1, 0), Vector2(0.1, -0.1), Vector2.ZERO, Vector2(2, 0)]:
+			var body := add_falling()
+			var source := "let n = 0; On.%s { n += 1; if n <= 10 { %s } }"
+			var writes := "Transform.Position += {0}; Transform.Scale = 1"
+			give(body.get_parent(), source % [event, writes], [at(way.x, way.y)])
+			lanes.append(["%s by %s" % [event, way], body, way * 10])
+	await steps(20)
+	for lane: Array in lanes:
+		expect_near(lane[0], place_of(lane[1]).distance_to(place_of(free) + lane[2]), 0, 0.01)
 
 
 func test_every_part_of_a_change_takes_effect_in_every_event() -> void:

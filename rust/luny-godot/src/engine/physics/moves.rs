@@ -172,13 +172,7 @@ impl<W: World> Dimension<W> {
             self.move_rigid_body(node, write, before, after);
         }
         for &(body, before) in &begun.carried {
-            let is_there = calls.is_inside_tree.call(body, ()) == Some(true);
-            let after = is_there.then(|| calls.world_transform.call(body, ())).flatten();
-            // One that is top-level has not moved.
-            if let Some(after) = after.filter(|after| write.turned || W::origin(*after) != W::origin(before))
-            {
-                self.move_rigid_body(body, write, before, after);
-            }
+            self.carry_rigid_body(body, write.in_step, before);
         }
         let moves_bodies = kind.is_some_and(|kind| kind != Kind::Area) || load >= Some(Load::Bodies);
         if is_synced || load == Some(Load::AnimatableBodies) || moves_bodies && change > Change::Motion {
@@ -210,7 +204,7 @@ impl<W: World> Dimension<W> {
             || self.calls.is_physics_processing.call(node, ()) == Some(true)
     }
 
-    /// Between steps the node is a step behind physics. What the script left alone must not be set back.
+    /// What the script left alone must not be set back.
     fn move_rigid_body(
         &self,
         body: ObjectId,
@@ -218,14 +212,34 @@ impl<W: World> Dimension<W> {
         before: W::Transform,
         after: W::Transform,
     ) -> Option<()> {
-        let (calls, rid) = (&self.calls, self.calls.rid.call(body, ())?);
-        let mut place = after;
-        if !(write.in_step || calls.is_frozen.call(body, ())?) {
-            let ahead = calls.body_transform(rid)?;
+        self.place_rigid_body(body, write.in_step, after, |ahead| {
             let is_kept = W::origin(after).cmpeq(W::origin(before)) & BVec3::splat(!write.jumped);
             let origin = Vec3::select(is_kept, W::origin(ahead), W::origin(after));
-            place = W::with_origin(if write.turned { after } else { ahead }, origin);
-        }
+            W::with_origin(if write.turned { after } else { ahead }, origin)
+        })
+    }
+
+    /// Moves a body as far as its node has been moved from above. Even for no way at all, Godot would set it back.
+    fn carry_rigid_body(&self, body: ObjectId, is_in_step: bool, before: W::Transform) -> Option<()> {
+        self.calls.is_inside_tree.call(body, ()).filter(|is_inside| *is_inside)?;
+        let after = self.calls.world_transform.call(body, ())?;
+        self.place_rigid_body(body, is_in_step, after, |ahead| {
+            let origin = W::origin(ahead) + (W::origin(after) - W::origin(before));
+            W::with_origin(if W::is_turned_alike(before, after) { ahead } else { after }, origin)
+        })
+    }
+
+    /// Puts a body where its node is. Between steps that is a step behind physics, so then `merge` says where.
+    fn place_rigid_body(
+        &self,
+        body: ObjectId,
+        is_in_step: bool,
+        of_node: W::Transform,
+        merge: impl FnOnce(W::Transform) -> W::Transform,
+    ) -> Option<()> {
+        let (calls, rid) = (&self.calls, self.calls.rid.call(body, ())?);
+        let is_behind = !(is_in_step || calls.is_frozen.call(body, ())?);
+        let place = if is_behind { merge(calls.body_transform(rid)?) } else { of_node };
         calls.force_update.call(body, ());
         if W::is_invertible(place) {
             calls.set_body_transform(rid, place);
@@ -274,7 +288,7 @@ impl<W: World> Dimension<W> {
         };
         if is_at_once && is_kinematic {
             self.teleport(rid, Some(place));
-        } else if is_synced || is_at_once && is_carried && (kind != Kind::Rigid || change == Change::Jump) {
+        } else if is_synced || is_at_once && is_carried && kind != Kind::Rigid {
             calls.set_body_transform(rid, place);
         }
         if is_at_once {
