@@ -97,6 +97,15 @@ impl Deref for DefinedGlobal {
     }
 }
 
+fn apply(place: &Place, op: Arithmetic, value: Expr) -> Action {
+    let is_literal = value.literal().is_some();
+    let update = move |place: &Place| {
+        let value = value.clone();
+        place.update(move |old| Expr::binary(op, old, &value))
+    };
+    if is_literal { update(place) } else { place.holding(update) }
+}
+
 blocks! {
     "Variables":
     impl VarBlocks for Var {
@@ -180,32 +189,32 @@ blocks! {
 
         /// Adds to it, like `+=`.
         "Add" fn add_by(&self, value: Expr) -> Action {
-            self.combine(Arithmetic::Add, value)
+            apply(self, Arithmetic::Add, value)
         }
 
         /// Subtracts from it, like `-=`.
         "Sub" fn sub_by(&self, value: Expr) -> Action {
-            self.combine(Arithmetic::Subtract, value)
+            apply(self, Arithmetic::Subtract, value)
         }
 
         /// Multiplies it, like `*=`.
         "Mul" fn mul_by(&self, value: Expr) -> Action {
-            self.combine(Arithmetic::Multiply, value)
+            apply(self, Arithmetic::Multiply, value)
         }
 
         /// Divides it, like `/=`.
         "Div" fn div_by(&self, value: Expr) -> Action {
-            self.combine(Arithmetic::Divide, value)
+            apply(self, Arithmetic::Divide, value)
         }
 
         /// Adds one to it.
         "Inc" fn inc(&self) -> Action {
-            self.combine(Arithmetic::Add, 1.into())
+            apply(self, Arithmetic::Add, 1.into())
         }
 
         /// Subtracts one from it.
         "Dec" fn dec(&self) -> Action {
-            self.combine(Arithmetic::Subtract, 1.into())
+            apply(self, Arithmetic::Subtract, 1.into())
         }
 
         /// Makes it false if it is true, and true otherwise.

@@ -3,7 +3,7 @@
 use luny_blocks::names::{is_of_type, is_within};
 use luny_blocks::{Get, GetBlocks, Spawn};
 use luny_script::registry::{Block, Typed};
-use luny_script::{Action, BinaryOp, Expr, Literal, LocalName, Span, UnaryOp, limits};
+use luny_script::{BinaryOp, Expr, Literal, Span, UnaryOp, limits};
 
 use super::types::{FUNCTION, Known};
 use super::{Builder, Built};
@@ -60,7 +60,7 @@ impl Builder<'_> {
     }
 
     /// Where it is stored or returned, a spawn gives its node.
-    fn spawned(&mut self, built: Built) -> Built {
+    pub(super) fn spawned(&mut self, built: Built) -> Built {
         match built.to::<Spawn>().zip(built.block().map(Block::span)) {
             Some((spawn, span)) => {
                 self.made(spawn.node().named("Instantiate"), span, [&built]).of_type(Known::of("Node"))
@@ -155,76 +155,6 @@ impl Builder<'_> {
             (_, items) => Block::of_values(items, span, Expr::list),
         };
         self.accept(made, Expr::KIND).of_type(result_type(form, &operands))
-    }
-
-    fn assignment(
-        &mut self,
-        id: ExpressionId,
-        operator: Option<BinaryOp>,
-        parts: [ExpressionId; 2],
-    ) -> Built {
-        let before = self.compute_indexes(parts[0], operator.is_some());
-        let mut built = self.evaluate_all(&parts);
-        if let Some(value) = built.pop() {
-            built.push(self.spawned(value));
-        }
-        self.assign(id, operator, parts, built, before)
-    }
-
-    /// An index that the assignment would use more than once is computed before it, into a local.
-    fn compute_indexes(&mut self, target: ExpressionId, reads_too: bool) -> Vec<Action> {
-        let tree = self.file.tree;
-        let Form::Chain { links, .. } = &tree[target].form else { return Vec::new() };
-        let repeated = &links[..links.len() - usize::from(!reads_too)];
-        let mut actions = Vec::new();
-        for index in repeated.iter().filter(|link| link.name.is_none()).flat_map(|link| link.items()) {
-            let mut built = self.evaluate(*index);
-            let is_name = matches!(&tree[*index].form, Form::Chain { root: None, links } if links.len() == 1 && links[0].arguments.is_none());
-            if let Some(value) = built.to::<Expr>().filter(|value| !is_name && value.constant().is_none()) {
-                let local = LocalName::new("index");
-                actions.push(local.define(value));
-                built = self.made(Expr::from(local.place()), tree[*index].span, [&built]);
-            }
-            self.computed.insert(*index, built);
-        }
-        actions
-    }
-
-    fn assign(
-        &mut self,
-        id: ExpressionId,
-        operator: Option<BinaryOp>,
-        parts: [ExpressionId; 2],
-        built: Vec<Built>,
-        mut before: Vec<Action>,
-    ) -> Built {
-        let span = self.file.tree[id].span;
-        let (true, [target @ Built::Block(place, _), value @ Built::Block(new, _)]) =
-            (self.spend(1, span), &built[..])
-        else {
-            return Built::Failed(Some(Action::KIND));
-        };
-        if operator.is_none() {
-            self.check_assignment(parts, target, value);
-        }
-        let assigned = self.accept(Block::assignment(operator, place, new, span), Action::KIND);
-        match assigned.to::<Action>().filter(|_| !before.is_empty()) {
-            Some(action) => {
-                before.push(action);
-                self.made(Action::group(before), span, [&assigned])
-            }
-            None => assigned,
-        }
-    }
-
-    fn check_assignment(&mut self, parts: [ExpressionId; 2], target: &Built, value: &Built) {
-        let subject = format!("`{}`", crate::problems::shortened(self.text(self.file.tree[parts[0]].span)));
-        match (self.binding(parts[0]).map(|binding| binding.declared.clone()), target.known()) {
-            (Some(Some(declared)), _) => self.check_type(value, &declared, false, &subject),
-            (None, Some(property)) if property.is_certain => self.check_type(value, property, true, &subject),
-            _ => {}
-        }
-        self.warn_of_assigning_back(parts);
     }
 
     /// Fails the name of a function that stands where its call was meant.

@@ -22,7 +22,7 @@ impl Builder<'_> {
         self.classes?.member(&self.file.host.as_ref()?.name, name).filter(|_| name != "new")
     }
 
-    fn is_global_function(&self, name: &str) -> bool {
+    pub(super) fn is_global_function(&self, name: &str) -> bool {
         matches!(self.global(name), Some(Global::Function(_) | Global::Type(_)))
             || own_functions().any(|(other, _)| other == name)
     }

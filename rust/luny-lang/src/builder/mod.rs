@@ -5,6 +5,7 @@
 //! (`members`). `types` follows what the text shows of each value.
 
 mod advice;
+mod assignment;
 mod body;
 mod callbacks;
 mod calls;

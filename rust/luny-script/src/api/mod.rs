@@ -37,6 +37,8 @@ mod place;
 pub mod registry;
 mod statement;
 mod task;
+mod variable;
 
 pub use params::{Actions, Optional, Tasks, Values};
-pub use place::{Place, Variable};
+pub use place::Place;
+pub use variable::Variable;

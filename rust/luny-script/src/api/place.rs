@@ -4,17 +4,18 @@ use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use luny_ir::{BinaryOp, Span};
+use luny_core::Value;
+use luny_ir::Span;
 
 use super::registry::{BlockKind, Typed};
-use crate::compile::{
-    Action, ActionNode, Declaration, Definition, Expr, ExprNode, Linker, Name, Statement, Task, VariableName,
-};
+use crate::compile::{Action, Expr, ExprNode, Linker, Name, Task};
 use crate::converts;
 use crate::source::Literal;
 
 type Read = dyn Fn(Expr) -> Expr + Send + Sync;
 type Write = dyn Fn(Expr, Expr) -> Action + Send + Sync;
+type Put = dyn Fn(Expr, Expr) -> Expr + Send + Sync;
+type Hold = dyn Fn(&mut Linker) -> Place + Send + Sync;
 
 /// A value that can be assigned to: a variable, a property, or a part of either.
 #[derive(Clone)]
@@ -25,8 +26,8 @@ pub struct Place {
     write: Arc<Write>,
     /// Its name, if it is a member of its owner.
     member: Option<Name>,
-    /// Whether it lies in what another place holds, which is read anew for the read and for the write.
-    is_inner: bool,
+    /// For a place in what another place holds: the same place in what that holds now.
+    hold: Option<Arc<Hold>>,
 }
 
 impl Place {
@@ -44,7 +45,7 @@ impl Place {
             read: Arc::new(read),
             write: Arc::new(write),
             member: None,
-            is_inner: false,
+            hold: None,
         }
     }
 
@@ -74,7 +75,7 @@ impl Place {
                 })
             })
         };
-        Self { write: Arc::new(write), ..self.clone() }
+        Self { write: Arc::new(write), hold: None, ..self.clone() }
     }
 
     /// A part of this place, such as a vector's X. `put` makes the new whole from the old whole and the new part.
@@ -102,8 +103,17 @@ impl Place {
         get: impl Fn(Expr) -> Expr + Send + Sync + 'static,
         put: impl Fn(Expr, Expr) -> Expr + Send + Sync + 'static,
     ) -> Self {
+        self.inside(Arc::new(get), Arc::new(put))
+    }
+
+    fn inside(&self, get: Arc<Read>, put: Arc<Put>) -> Self {
         let (read, name, whole) = (self.read.clone(), self.name, self.clone());
-        let put = Arc::new(put);
+        let hold = {
+            let (whole, get, put) = (self.clone(), get.clone(), put.clone());
+            move |linker: &mut Linker| {
+                whole.held(linker).with_reference_kept(linker).inside(get.clone(), put.clone())
+            }
+        };
         let write = move |owner, part: Expr| {
             let (whole, put) = (Self { owner, ..whole.clone() }, put.clone());
             whole.with_owner(move |whole| {
@@ -121,13 +131,53 @@ impl Place {
                 })
             })
         };
-        Self { is_inner: true, ..Self::new(&self.owner, move |owner| get(read(owner).named(name)), write) }
+        Self {
+            hold: Some(Arc::new(hold)),
+            ..Self::new(&self.owner, move |owner| get(read(owner).named(name)), write)
+        }
+    }
+
+    /// The action that `make` gives for this place in the objects, lists and maps that lead to it now. It is for an
+    /// action that runs code, which may put others there between a read and the write.
+    pub fn holding(&self, make: impl Fn(&Self) -> Action + Send + Sync + 'static) -> Action {
+        if self.hold.is_none() {
+            return make(self);
+        }
+        let place = self.clone();
+        Action::lowered(move |linker| {
+            let held = place.held(linker);
+            linker.action(&make(&held));
+        })
+    }
+
+    fn held(&self, linker: &mut Linker) -> Self {
+        match &self.hold {
+            Some(hold) => hold(linker).named(self.name).at(self.span()),
+            None if self.has_fixed_owner() => self.clone(),
+            None => Self { owner: linker.local(&self.owner).into(), ..self.clone() },
+        }
+    }
+
+    /// This place, which goes on giving the reference that it has now. A plain value is read afresh, since the rest
+    /// of it must not be set back.
+    fn with_reference_kept(&self, linker: &mut Linker) -> Self {
+        let (place, fresh) = (self.clone(), (self.read)(self.owner.clone()).named(self.name).at(self.span()));
+        let kept = Expr::from(linker.local(&fresh));
+        let is_reference =
+            |value: Value| Ok(value == Value::Null || value.as_object().is_some() || value.count().is_some());
+        let value = Expr::reading([kept.clone()], is_reference).named("reference").choose(kept, fresh);
+        Self::new(Literal::Null, move |_| value.clone(), move |_, new| place.assign(new)).named(self.name)
     }
 
     /// This place, with each value passing through `check` before it is written.
     pub fn guarded(&self, check: impl Fn(Expr) -> Expr + Send + Sync + 'static) -> Self {
         let write = self.write.clone();
-        Self { write: Arc::new(move |owner, value| write(owner, check(value))), member: None, ..self.clone() }
+        Self {
+            write: Arc::new(move |owner, value| write(owner, check(value))),
+            member: None,
+            hold: None,
+            ..self.clone()
+        }
     }
 
     /// `self = value`.
@@ -142,26 +192,13 @@ impl Place {
         })
     }
 
-    /// `self op= value`.
-    pub fn combine(&self, op: impl Into<BinaryOp>, value: Expr) -> Action {
-        let op = op.into();
-        let with = move |place: &Self, value: Expr| place.update(move |old| Expr::binary(op, old, &value));
-        if !self.is_inner || value.is_leaf() {
-            return with(self, value);
-        }
-        // The value comes first, since computing it may put something else into the outer place.
-        self.with_owner(move |place| {
-            let (place, value) = (place.clone(), value.clone());
-            Action::lowered(move |linker| {
-                let value = linker.local(&value).into();
-                linker.action(&with(&place, value));
-            })
-        })
+    fn has_fixed_owner(&self) -> bool {
+        matches!(*self.owner.node, ExprNode::Host | ExprNode::Literal(_) | ExprNode::Local(_))
     }
 
     /// The action that `make` gives for this place with its owner computed only once.
     fn with_owner(&self, make: impl Fn(&Self) -> Action + Send + Sync + 'static) -> Action {
-        if matches!(*self.owner.node, ExprNode::Host | ExprNode::Literal(_) | ExprNode::Local(_)) {
+        if self.has_fixed_owner() {
             return make(self);
         }
         let place = self.clone();
@@ -208,61 +245,3 @@ impl From<&Place> for Place {
 }
 
 converts!(Place => Expr [Task], |place| place.value);
-
-/// A variable of the instance, or a global.
-#[derive(Clone)]
-pub struct Variable {
-    place: Place,
-    name: VariableName,
-}
-
-impl Variable {
-    fn from_name(name: VariableName) -> Self {
-        let (value, target) = (Expr::from_node(ExprNode::Variable(name.clone())), name.clone());
-        let write = move |_, new| Action::from_node(ActionNode::Assign(target.clone(), new));
-        Self { place: Place::new(Literal::Null, move |_| value.clone(), write), name }
-    }
-
-    /// `Var[name]`.
-    pub fn named(name: impl Into<Name>) -> Self {
-        Self::from_name(VariableName { name: name.into(), is_global: false, declaration: None })
-    }
-
-    /// `GVar[name]`.
-    pub fn global(name: impl Into<Name>) -> Self {
-        Self::from_name(VariableName { name: name.into(), is_global: true, declaration: None })
-    }
-
-    /// This variable with a definition, which takes effect where the result is first written or used.
-    pub fn defined(&self, definition: Definition) -> Self {
-        let VariableName { name, is_global, declaration } = self.name.clone();
-        let define = move |linker: &mut Linker| linker.define(&name, is_global, &definition);
-        let declaration = match declaration {
-            Some(before) => before.and(define),
-            None => Declaration::new(define),
-        };
-        Self::from_name(VariableName { declaration: Some(declaration), ..self.name.clone() })
-    }
-}
-
-impl Typed for Variable {
-    const KIND: &'static BlockKind =
-        &BlockKind { id: TypeId::of::<Self>(), name: "Variable", description: "a variable", form: "" };
-
-    fn at(self, span: Span) -> Self {
-        Self { place: self.place.at(span), ..self }
-    }
-}
-
-impl Deref for Variable {
-    type Target = Place;
-
-    fn deref(&self) -> &Place {
-        &self.place
-    }
-}
-
-converts!(Variable => Place [Expr, Task], |variable| variable.place);
-converts!(Variable => Declaration [Statement], |variable| {
-    variable.name.declaration.unwrap_or_else(|| Declaration::new(|_| ()))
-});

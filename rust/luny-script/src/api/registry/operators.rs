@@ -42,16 +42,23 @@ impl Block {
         from_values(&parts.iter().collect::<Vec<_>>(), span, make)
     }
 
-    /// `target = value`, or with an operator `target op= value`.
-    pub fn assignment(op: Option<BinaryOp>, target: &Self, value: &Self, span: Span) -> Built {
+    /// `target = value`, or with an operator `target op= value`. `runs_code` says that computing the value may.
+    pub fn assignment(
+        op: Option<BinaryOp>,
+        target: &Self,
+        value: &Self,
+        runs_code: bool,
+        span: Span,
+    ) -> Built {
         let (place, new) = match (target.expect::<Place>(), value.expect::<Expr>()) {
             (Ok(place), Ok(new)) => (place, new),
             (place, new) => return Err(place.err().into_iter().chain(new.err()).collect()),
         };
-        let action = match op {
-            Some(op) => place.combine(op, new),
-            None => place.assign(new),
+        let assign = move |place: &Place| match (op, new.clone()) {
+            (Some(op), new) => place.update(move |old| Expr::binary(op, old, &new)),
+            (None, new) => place.assign(new),
         };
+        let action = if runs_code { place.holding(assign) } else { assign(&place) };
         Self::new(action, span).made_of([target, value])
     }
 }
