@@ -13,12 +13,13 @@ impl Builder<'_> {
         operator: Option<BinaryOp>,
         parts: [ExpressionId; 2],
     ) -> Built {
-        let before = self.compute_indexes(parts[0], operator.is_some(), self.may_run_code(parts));
+        let runs_code = self.may_run_code(parts);
+        let before = self.compute_indexes(parts[0], operator.is_some(), runs_code);
         let mut built = self.evaluate_all(&parts);
         if let Some(value) = built.pop() {
             built.push(self.spawned(value));
         }
-        self.assign(id, operator, parts, built, before)
+        self.assign(id, operator, parts, built, before, runs_code)
     }
 
     /// Whether the value calls anything but a global function or `Math`, and so may change what leads to the target.
@@ -68,6 +69,7 @@ impl Builder<'_> {
         parts: [ExpressionId; 2],
         built: Vec<Built>,
         mut before: Vec<Action>,
+        runs_code: bool,
     ) -> Built {
         let span = self.file.tree[id].span;
         let (true, [target @ Built::Block(place, _), value @ Built::Block(new, _)]) =
@@ -78,8 +80,7 @@ impl Builder<'_> {
         if operator.is_none() {
             self.check_assignment(parts, target, value);
         }
-        let assigned = self
-            .accept(Block::assignment(operator, place, new, self.may_run_code(parts), span), Action::KIND);
+        let assigned = self.accept(Block::assignment(operator, place, new, runs_code, span), Action::KIND);
         match assigned.to::<Action>().filter(|_| !before.is_empty()) {
             Some(action) => {
                 before.push(action);
