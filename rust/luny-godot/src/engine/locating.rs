@@ -18,6 +18,20 @@ pub(super) struct LastPlace {
 }
 
 impl GodotEngine {
+    /// Writes to a node that is in a 2D world, and returns whether it is.
+    #[inline(always)]
+    pub(super) fn write_if_flat(&self, target: Target, write: impl FnOnce(Placed)) -> bool {
+        let Some(node) = self.placed(target).filter(|node| node.family() != Family::Node3D) else {
+            return false;
+        };
+        self.write(
+            node,
+            #[inline(always)]
+            move || write(node),
+        );
+        true
+    }
+
     /// For a host that is still in the tree. `None` if it has no transform.
     pub(super) fn place_of(&self, id: HostId) -> Option<LastPlace> {
         let (target, mut frame) = (Target::Host(id), Frame::World);

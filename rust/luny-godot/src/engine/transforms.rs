@@ -112,27 +112,19 @@ impl Transforms for GodotEngine {
     }
 
     fn set_flat_rotation(&self, target: Target, angle: f32) -> bool {
-        let Some(node) = self.placed(target).filter(|node| node.family() != Family::Node3D) else {
-            return false;
-        };
-        self.write(
-            node,
+        self.write_if_flat(
+            target,
             #[inline(always)]
-            move || self.transforms.set_rotation(node, Rotation::Flat(angle)),
-        );
-        true
+            move |node| self.transforms.set_rotation(node, Rotation::Flat(angle)),
+        )
     }
 
     fn set_flat_scale(&self, target: Target, scale: Vec2) -> bool {
-        let Some(node) = self.placed(target).filter(|node| node.family() != Family::Node3D) else {
-            return false;
-        };
-        self.write(
-            node,
+        self.write_if_flat(
+            target,
             #[inline(always)]
-            move || self.transforms.set_scale(node, Point::Flat(scale)),
-        );
-        true
+            move |node| self.transforms.set_scale(node, Point::Flat(scale)),
+        )
     }
 
     fn relocate(&self, target: Target, space: Space, position: Point) -> Result<(), MoveError> {
