@@ -25,14 +25,14 @@ pub(super) enum Load {
 #[derive(Default)]
 pub(super) struct Carriers {
     loads: RefCell<FxHashMap<ObjectId, Load>>,
-    /// By the low bits of an id, whether a carrier has had them. Most nodes that move need no look into the table.
+    /// By an id's slot, whether a carrier has had it. Most nodes that move need no look into the table.
     may_be_listed: OnceCell<Box<[Cell<bool>; SLOTS]>>,
 }
 
 impl Carriers {
     #[inline(always)]
     pub fn load(&self, node: ObjectId) -> Option<Load> {
-        if self.may_be_listed.get()?[node.0 as usize % SLOTS].get() { self.listed(node) } else { None }
+        if self.may_be_listed.get()?[node.slot_among(SLOTS)].get() { self.listed(node) } else { None }
     }
 
     #[inline(never)]
@@ -53,7 +53,7 @@ impl Carriers {
         // Up to the root each time, because a known carrier may have been given another parent.
         for node in std::iter::successors(nodes.get(collider), |node| nodes.parent(*node)).skip(1) {
             make_room(&mut carriers);
-            may_be_listed[node.id().0 as usize % SLOTS].set(true);
+            may_be_listed[node.id().slot_among(SLOTS)].set(true);
             let known = carriers.entry(node.id()).or_insert(load);
             *known = load.max(*known);
         }
