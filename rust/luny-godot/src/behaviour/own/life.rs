@@ -126,7 +126,9 @@ impl Instance {
             if !is_main_thread() {
                 return;
             }
-            node.get_parent().inspect(|parent| parent.clone().remove_child(&node));
+            if let Some(mut parent) = node.get_parent() {
+                parent.remove_child(&node);
+            }
         }
         self.end();
     }
