@@ -109,6 +109,12 @@ impl Value {
         matches!(self, Self::Text(_) | Self::List(_) | Self::Map(_) | Self::Foreign(_))
     }
 
+    /// Replaces a value that is not shared. An assignment would drop the old one, which is a call even for a null.
+    #[inline(always)]
+    pub fn overwrite(&mut self, new: Self) {
+        std::mem::forget(std::mem::replace(self, new));
+    }
+
     /// The number, if this is one.
     #[inline]
     pub fn as_number(&self) -> Option<f64> {

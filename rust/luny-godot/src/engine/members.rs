@@ -85,7 +85,7 @@ fn read_path<T>(
 pub(super) fn filling(result: &mut Value) -> impl FnOnce(Value) -> bool {
     #[inline(always)]
     |value| {
-        std::mem::forget(std::mem::replace(result, value));
+        result.overwrite(value);
         true
     }
 }

@@ -53,6 +53,14 @@ pub(crate) struct Op {
     pub native: Option<Rc<Native>>,
 }
 
+impl Op {
+    /// Where a load or a native's form puts its value.
+    #[inline(always)]
+    pub fn result(&self) -> Register {
+        Register { space: self.spaces[0], word: self.operands[0] }
+    }
+}
+
 /// What a native is given.
 pub(crate) enum Argument {
     Constant(Value),

@@ -102,7 +102,7 @@ impl Store {
         }
         let mut slot = self.shared(word).borrow_mut();
         if !slot.is_shared() {
-            return std::mem::forget(std::mem::replace(&mut *slot, value()));
+            return slot.overwrite(value());
         }
         // Dropping a resource can run the game's code, so the old value outlives the borrow.
         let old = std::mem::replace(&mut *slot, value());

@@ -7,16 +7,10 @@ use luny_ir::{Fault, Instruction, Label, Register, Space, Status};
 use super::interpreter::{fail, go_to, jump, next, skip};
 use crate::state::{Field, Flags, Flow, NativeCode, Op, Packed, Run};
 
-/// The register that the first operand names.
-#[inline(always)]
-fn register(op: &Op) -> Register {
-    Register { space: op.spaces[0], word: op.operands[0] }
-}
-
 pub(super) fn load_delta<const SPACE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
     #[inline(never)]
     fn over_anything(op: &Op, rest: &[Op], run: &Run) -> Flow {
-        run.write_number(register(op), run.delta());
+        run.write_number(op.result(), run.delta());
         next(op, rest, run)
     }
     match run.words[SPACE].get(op.operands[0] as usize) {
@@ -33,7 +27,7 @@ pub(super) fn load_global(op: &Op, rest: &[Op], run: &Run) -> Flow {
     #[inline(never)]
     fn load(op: &Op, run: &Run) {
         let value = run.code.globals[op.operands[1] as usize].1.value.borrow().clone();
-        run.write(register(op), value);
+        run.write(op.result(), value);
     }
     load(op, run);
     next(op, rest, run)

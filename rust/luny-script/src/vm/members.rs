@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 
 use luny_core::engine::Engine;
 use luny_core::{ObjectId, Text, Value};
-use luny_ir::{Fault, Register};
+use luny_ir::Fault;
 
 use super::inlined::{InlineArguments, cells, plain_result};
 use super::interpreter::{call_native, fail, next};
@@ -38,7 +38,7 @@ impl InlineArguments<'_> {
 
 #[inline(never)]
 fn give_shared(op: &Op, run: &Run, result: &mut Value) {
-    run.write(Register { space: op.spaces[0], word: op.operands[0] }, std::mem::take(result));
+    run.write(op.result(), std::mem::take(result));
 }
 
 impl MemberUse for Read {
@@ -61,7 +61,7 @@ impl<const ARGUMENTS: usize> MemberUse for Call<ARGUMENTS> {
     fn attempt(engine: &dyn Engine, object: ObjectId, name: &Text, mut rest: InlineArguments) -> Option<()> {
         let mut arguments = ManuallyDrop::new([const { Value::Null }; ARGUMENTS]);
         for argument in arguments.iter_mut() {
-            std::mem::forget(std::mem::replace(argument, rest.usual()?));
+            argument.overwrite(rest.usual()?);
         }
         rest.answer(|result| engine.try_call(object, name, &*arguments, result))
     }

@@ -52,7 +52,7 @@ impl Variadic {
         for (operand, place) in self.operands.iter().zip(values) {
             match &operand.0 {
                 OperandSource::Register(register) => {
-                    overwrite(place, run.packed(*register).unpack(Value::copied)?);
+                    place.overwrite(run.packed(*register).unpack(Value::copied)?);
                 }
                 OperandSource::Constant(_) => {}
                 _ => return None,
@@ -64,7 +64,7 @@ impl Variadic {
     #[inline(never)]
     fn load_any(&self, run: &Run, values: &mut [Value]) -> Outcome {
         for (operand, place) in self.varying(values) {
-            overwrite(place, operand.get(run)?);
+            place.overwrite(operand.get(run)?);
         }
         Ok(())
     }
@@ -83,10 +83,4 @@ impl Variadic {
     ) -> impl Iterator<Item = (&'a Operand<Value>, &'a mut Value)> {
         self.operands.iter().zip(values).filter(|(operand, _)| operand.constant().is_none())
     }
-}
-
-/// For an old value that owns nothing. Dropping a value is a call, even a null.
-#[inline(always)]
-fn overwrite(old: &mut Value, new: Value) {
-    std::mem::forget(std::mem::replace(old, new));
 }
