@@ -111,7 +111,7 @@ fn addon_library() -> Result<PathBuf> {
     Ok(workspace::library_path(addon::PACKAGE, Profile::Release))
 }
 
-/// Exports the benchmark to `target/bench/`, where a profiler can run it too. `engine` chooses the template.
+/// Exports the benchmark with the template of `engine`, to where a profiler can run it too.
 fn export(sandbox: &Sandbox, library: &Path, engine: Profile) -> Result<PathBuf> {
     let godot = Godot::find()?;
     addon::install(&sandbox.project(), library)?;
@@ -119,7 +119,9 @@ fn export(sandbox: &Sandbox, library: &Path, engine: Profile) -> Result<PathBuf>
 
     eprintln!("Exporting the benchmark");
     shell::read(&mut sandbox.export(&godot, engine, "")?)?;
-    let (exported, folder) = (sandbox.game(engine), workspace::target_dir().join("bench"));
+    // A debug engine is slower in other places, so a profile of it would mislead.
+    let name = if engine == Profile::Release { "bench" } else { "bench-debugger" };
+    let (exported, folder) = (sandbox.game(engine), workspace::target_dir().join(name));
     files::copy_folder(&exported.with_file_name(""), &folder, &[])?;
     Ok(folder.join("game"))
 }
