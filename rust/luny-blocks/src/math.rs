@@ -67,6 +67,7 @@ blocks! {
                 true => Err(Fault::new(format!("{} has no square root", Value::from(number)))),
                 false => Ok(number.sqrt()),
             })
+            .inlining(inline!(|number: f64| (number >= 0.0).then(|| number.sqrt())))
         }
         /// `base` to the power of `exponent`. A result that is infinite or not real is an error.
         "Pow" fn pow(&self, base: Expr, exponent: Expr) -> Expr {

@@ -82,21 +82,24 @@ blocks! {
         }
         /// The rotation in radians that faces along the vector: from +X in 2D, and about Y from -Z in 3D.
         "Angle" fn angle(&self) -> Expr {
-            Expr::pure([self.clone()], |vector: Point| Ok(match vector {
+            let vector = self;
+            small!(|vector: Point| match vector {
                 Point::Flat(vector) => f64::from(vector.y).atan2(vector.x.into()),
                 Point::Solid(vector) => f64::from(0.0 - vector.x).atan2((0.0 - vector.z).into()),
-            }))
+            })
         }
         /// The vector turned by an angle in radians: clockwise on the screen in 2D, about Y in 3D.
         "Rotated" fn rotated(&self, radians: Expr) -> Expr {
-            Expr::pure([self.clone(), radians], |(vector, radians): (Point, f64)| Ok(rotate(vector, radians)))
+            let vector = self;
+            small!(|vector: Point, radians: f64| rotate(vector, radians))
         }
         /// The dot product of two vectors.
         "Dot" fn dot(&self, other: Expr) -> Expr {
-            Expr::pure([self.clone(), other], |(left, right): (Point, Point)| Ok(match left {
-                Point::Flat(left) if matches!(right, Point::Flat(_)) => left.dot(right.flat()),
-                _ => left.solid().dot(right.solid()),
-            }))
+            let vector = self;
+            small!(|vector: Point, other: Point| match (vector, other) {
+                (Point::Flat(vector), Point::Flat(other)) => vector.dot(other),
+                _ => vector.solid().dot(other.solid()),
+            })
         }
     }
 
@@ -159,6 +162,7 @@ fn with_depth(vector: Expr, depth: Expr) -> Expr {
     Expr::pure([vector, depth], |(vector, depth): (Value, f64)| Ok(solid(&vector)?.with_z(depth as f32)))
 }
 
+#[inline(always)]
 fn rotate(vector: Point, radians: f64) -> Point {
     // A quarter turn gives an exact zero, and not 6e-17.
     let tidy = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part as f32 };

@@ -55,8 +55,6 @@ instructions! {
         "{to} = {left} {op} {right}";
     /// Computes with one value.
     Unary { op: UnaryOp, to: Register, value: Register }, Effects::Reads, "{to} = {op}{value}";
-    /// Reads the seconds that the running phase or routine covers.
-    LoadDelta { to: Register }, Effects::Reads, "{to} = delta";
     /// Reads a global.
     LoadGlobal { to: Register, global: Index }, Effects::Reads, "{to} = {global}";
     /// Writes a global. `is_step` says that the value is its old one plus or minus something.

@@ -70,7 +70,7 @@ impl ForEachLoop {
         begin_while(
             linker,
             locals,
-            &advance.with_short_cut(ShortCut::Next { items, next, item }).named("Next"),
+            &advance.with_short_cut(ShortCut::Next { items, members, next, item }).named("Next"),
         )
     }
 }

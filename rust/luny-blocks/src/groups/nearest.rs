@@ -111,7 +111,7 @@ impl Points {
             self.begin_search();
             let mut search =
                 Search { from, is_ignored, best: closeness(f32::INFINITY, NONE), comparisons: 0 };
-            self.search(self.whole(), &mut search);
+            self.search(self.whole(), from, &mut search);
             self.comparisons = self.comparisons.map(|earlier| earlier + search.comparisons);
             match search.best as u32 {
                 NONE => return None,
@@ -195,22 +195,27 @@ impl Points {
         self.sort(right);
     }
 
-    fn search(&self, part: Part, search: &mut Search<impl Fn(u32) -> bool>) {
-        let Some(halves) = self.sorted_halves(part) else {
-            search.comparisons += part.end - part.start;
-            let (entries, from) = (self.entries[part.start..part.end].iter(), search.from);
-            let counted = entries.filter(|entry| entry.rank != NONE && !(search.is_ignored)(entry.rank));
-            let measured = counted.map(|entry| closeness(entry.position.distance_squared(from), entry.rank));
-            search.best = measured.fold(search.best, u64::min);
-            return;
-        };
+    /// Most groups are one leaf. Inlined, that takes `from` from the processor's registers, where a read would stall.
+    #[inline(always)]
+    fn search(&self, part: Part, from: Vec3, search: &mut Search<impl Fn(u32) -> bool>) {
+        if let Some(halves) = self.sorted_halves(part) {
+            return self.search_halves(halves, search);
+        }
+        search.comparisons += part.end - part.start;
+        let entries = self.entries[part.start..part.end].iter();
+        let counted = entries.filter(|entry| entry.rank != NONE && !(search.is_ignored)(entry.rank));
+        let measured = counted.map(|entry| closeness(entry.position.distance_squared(from), entry.rank));
+        search.best = measured.fold(search.best, u64::min);
+    }
+
+    fn search_halves(&self, halves: [Part; 2], search: &mut Search<impl Fn(u32) -> bool>) {
         let [left, right] = halves.map(|half| {
             let Branch { min, max, lowest_rank } = self.branches[half.branch];
             (closeness(search.from.max(min).min(max).distance_squared(search.from), lowest_rank), half)
         });
         for (at_best, half) in if right.0 < left.0 { [right, left] } else { [left, right] } {
             if at_best < search.best {
-                self.search(half, search);
+                self.search(half, search.from, search);
             }
         }
     }

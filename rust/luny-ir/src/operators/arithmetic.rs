@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use luny_core::{Color, Value};
 
 use super::collect::concatenate;
@@ -36,12 +36,18 @@ impl Lanes {
         Self { parts: Vec4::splat(number as f32), width: 1 }
     }
 
+    /// A 2D vector.
+    #[inline(always)]
+    pub fn flat(vector: Vec2) -> Self {
+        Self { parts: Vec4::new(vector.x, vector.y, 0.0, 0.0), width: 2 }
+    }
+
     /// `None` for what is not a number, vector or colour.
     #[inline(always)]
     pub fn of(value: &Value) -> Option<Self> {
         Some(match value {
             Value::Number(number) => Self::splat(*number),
-            Value::Vector2(vector) => Self { parts: Vec4::new(vector.x, vector.y, 0.0, 0.0), width: 2 },
+            Value::Vector2(vector) => Self::flat(*vector),
             Value::Vector3(vector) => Self { parts: vector.extend(0.0), width: 3 },
             Value::Color(color) => Self { parts: color.0.into(), width: 4 },
             _ => return None,

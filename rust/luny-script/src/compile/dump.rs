@@ -66,6 +66,7 @@ impl Names for Function<'_> {
             return variable.map_or(other, |variable| &variable.name).to_owned();
         }
         match code.temporaries.iter().position(|temporary| *temporary == register).map(|index| index as u32) {
+            Some(_) if self.listing.delta == Some(register) => "delta".to_owned(),
             Some(index) if self.listing.temporaries.contains(&index) => {
                 format!("%{}", index - self.listing.temporaries.start)
             }

@@ -28,6 +28,8 @@ pub(super) struct Draft {
     temporaries: Vec<Register>,
     /// They are taken and given back like a stack.
     temporaries_in_use: usize,
+    /// Holds `Time.Delta`, if the function reads that.
+    pub delta: Option<Register>,
     /// The label that a fault leads to.
     on_fault: u32,
     /// Tells it from the functions around it.
@@ -62,6 +64,11 @@ impl Builder {
     /// A register of the frame that is no function's temporary.
     pub fn variable(&mut self) -> Register {
         self.register(Packed([Packed::NULL, 0, 0]))
+    }
+
+    pub fn delta(&mut self) -> Register {
+        let delta = self.draft.delta.unwrap_or_else(|| self.variable());
+        *self.draft.delta.insert(delta)
     }
 
     pub fn constant(&mut self, value: Value) -> Register {
@@ -212,6 +219,7 @@ impl Linker<'_> {
         draft.labels.clear();
         draft.temporaries.clear();
         draft.temporaries_in_use = 0;
+        draft.delta = None;
         draft.context = Context::default();
         self.builder.spare.push(draft);
     }
@@ -245,7 +253,8 @@ impl Linker<'_> {
 
         let code = &mut builder.code;
         let first = code.temporaries.len() as u32;
-        code.temporaries.extend(&builder.draft.temporaries);
+        let delta = builder.draft.delta;
+        code.temporaries.extend(builder.draft.temporaries.iter().chain(&delta));
         let temporaries = first..code.temporaries.len() as u32;
         let mut only_call = match code.instructions[entry.0 as usize..] {
             [Located { instruction: Instruction::Call { native }, .. }, _, _]
@@ -257,7 +266,13 @@ impl Linker<'_> {
         };
         let listing = code.listings.len();
         let range = entry.0..code.instructions.len() as u32;
-        code.listings.push(Listing { purpose, site, instructions: range, temporaries: temporaries.clone() });
+        code.listings.push(Listing {
+            purpose,
+            site,
+            instructions: range,
+            temporaries: temporaries.clone(),
+            delta,
+        });
 
         builder.draft.instructions = instructions;
         if builder.is_debugged {
@@ -265,7 +280,7 @@ impl Linker<'_> {
         }
         self.drop_function(outer);
         (
-            Function { entry, temporaries, is_running: Cell::new(false), only_call, listing },
+            Function { entry, temporaries, delta, is_running: Cell::new(false), only_call, listing },
             traced.unwrap_or(entry),
         )
     }

@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 
 use super::{Action, ActionNode, Expr, ExprNode, Linker, Lowered};
 use crate::state::{Access, AccessKind, Argument, Execute, Inlined, Local};
+use crate::vm::Inline;
+use crate::vm::inlined::{compute, recall};
 use crate::vm::members::{Call, Read, Write, use_member};
-use crate::vm::{Inline, inlined};
 
 /// What a native does with a list or map among its arguments, which are named here in their order.
 #[derive(Clone)]
@@ -41,8 +42,8 @@ pub enum ShortCut {
     Get,
     /// `owner.is_empty()`
     IsEmpty,
-    /// Puts the item at `next` into `item` and counts on. Gives whether there was one.
-    Next { items: Local, next: Local, item: Local },
+    /// Puts the item or living member at `next` into `item` and counts on. Gives whether there was one.
+    Next { items: Local, members: Local, next: Local, item: Local },
 }
 
 impl Expr {
@@ -55,12 +56,12 @@ impl Expr {
     /// For a value that is one native with at most three arguments, whose usual case is `I`.
     #[doc(hidden)]
     pub fn inlining<I: Inline>(self, _usual: I) -> Self {
-        self.inlined_as(inlined::compute::<I>)
+        self.inlined_as(&[compute::<I, 0>, compute::<I, 1>, compute::<I, 2>, compute::<I, 3>])
     }
 
     /// Apart from [`inlining`](Self::inlining), so that its closure is compiled once.
-    fn inlined_as(self, form: Execute) -> Self {
-        self.marked(move |linker, arguments| linker.mark_inlined(form, arguments, None))
+    fn inlined_as(self, forms: &'static [Execute]) -> Self {
+        self.marked(move |linker, arguments| linker.mark_inlined(forms, arguments, None))
     }
 
     /// For a value that is one native, and reads the property `name` if its first argument is an object that has it.
@@ -68,7 +69,7 @@ impl Expr {
     pub fn reading_property(self, name: &str) -> Self {
         let name = name.to_owned();
         self.marked(move |linker, arguments| {
-            linker.mark_inlined(use_member::<Read>, &arguments[..1], Some(&name));
+            linker.mark_inlined(&[use_member::<Read>], &arguments[..1], Some(&name));
         })
     }
 
@@ -77,15 +78,15 @@ impl Expr {
     pub fn writing_property(self, name: &str) -> Self {
         let name = name.to_owned();
         self.marked(move |linker, arguments| {
-            linker.mark_inlined(use_member::<Write<true>>, &owner_and_last(1, arguments), Some(&name));
+            linker.mark_inlined(&[use_member::<Write<true>>], &owner_and_last(1, arguments), Some(&name));
         })
     }
 
     /// Likewise for a call of the method `name`, which is given the last `count` arguments.
     #[doc(hidden)]
     pub fn calling_method(self, name: &str, count: usize) -> Self {
-        let forms: [Execute; 3] = [use_member::<Call<0>>, use_member::<Call<1>>, use_member::<Call<2>>];
-        let (name, Some(&form)) = (name.to_owned(), forms.get(count)) else { return self };
+        let forms: &[Execute] = &[use_member::<Call<0>>, use_member::<Call<1>>, use_member::<Call<2>>];
+        let (name, Some(form)) = (name.to_owned(), forms.get(count..=count)) else { return self };
         self.marked(move |linker, arguments| {
             linker.mark_inlined(form, &owner_and_last(count, arguments), Some(&name));
         })
@@ -97,7 +98,7 @@ impl Expr {
         self.marked(|linker, arguments| {
             if arguments.is_empty() {
                 let memory = [linker.builder.variable(), linker.builder.variable()];
-                linker.mark_inlined(inlined::recall, &memory, None);
+                linker.mark_inlined(&[recall], &memory, None);
             }
         })
     }
@@ -135,7 +136,7 @@ impl Action {
     pub fn writing_property(self, name: &str) -> Self {
         let name = name.to_owned();
         self.marked(move |linker, arguments| {
-            linker.mark_inlined(use_member::<Write<false>>, &owner_and_last(1, arguments), Some(&name));
+            linker.mark_inlined(&[use_member::<Write<false>>], &owner_and_last(1, arguments), Some(&name));
         })
     }
 
@@ -169,9 +170,9 @@ impl Linker<'_> {
         Some(registers)
     }
 
-    fn mark_inlined(&mut self, execute: Execute, read: &[Register], name: Option<&str>) {
+    fn mark_inlined(&mut self, forms: &'static [Execute], read: &[Register], name: Option<&str>) {
         if let Some(native) = self.builder.code.natives.last_mut().and_then(Rc::get_mut) {
-            native.inlined = Some(Inlined { execute, registers: read.into() });
+            native.inlined = Some(Inlined { forms, registers: read.into() });
             native.member = name.map(Into::into);
         }
     }
@@ -198,11 +199,12 @@ impl Linker<'_> {
             (ShortCut::IsEmpty, &[owner]) => (AccessKind::IsEmpty, [owner; 3]),
             (ShortCut::Get, &[owner, key]) => (AccessKind::Get, [owner, key, builder.constant(Value::Null)]),
             (ShortCut::Get, &[owner, key, default]) => (AccessKind::Get, [owner, key, default]),
-            (ShortCut::Next { items, next, item }, []) => (AccessKind::Next, [items.0, next.0, item.0]),
+            (ShortCut::Next { items, next, item, .. }, []) => (AccessKind::Next, [items.0, next.0, item.0]),
             _ => return,
         };
         if let Some(native) = builder.code.natives.last_mut().and_then(Rc::get_mut) {
-            native.access = Some(Access { kind, owner, key, value, result: native.result });
+            let members = if let ShortCut::Next { members, .. } = short_cut { members.0 } else { owner };
+            native.access = Some(Access { kind, owner, key, value, members, result: native.result });
         }
     }
 }

@@ -62,7 +62,7 @@ impl Linker<'_> {
             ExprNode::Host => Lowered::Register(Slot::HOST.register(), Type::Object),
             ExprNode::Local(local) => Lowered::Register(local.0, Type::Any),
             ExprNode::Named(local) => self.read_local(local),
-            ExprNode::Delta => self.produce(to, Type::Number, |to| Instruction::LoadDelta { to }),
+            ExprNode::Delta => Lowered::Register(self.builder.delta(), Type::Number),
             ExprNode::Variable(variable) => self.read_variable(variable, to),
             ExprNode::Unary(op, operand) => self.unary(*op, operand, to),
             ExprNode::Binary(BinaryOp::Arithmetic(op), left, right) => {
@@ -317,7 +317,7 @@ impl Linker<'_> {
         }
         let outer = self.begin_function();
         match self.value(value, None) {
-            Lowered::Register(result, _) if self.has_instructions() => {
+            Lowered::Register(result, _) if self.has_instructions() || self.builder.draft.delta.is_some() => {
                 let (function, _) = self.at(value.span, |linker| linker.end_function(*outer, "value", false));
                 Operand(OperandSource::Function(Box::new(function), result))
             }

@@ -6,6 +6,7 @@ use luny_core::engine::Presence;
 use luny_core::input::{Device, Reading, Source};
 use luny_core::{ObjectId, Text, Value};
 use luny_ir::{Fault, Outcome};
+use smallvec::SmallVec;
 
 use crate::state::{Callback, Flags, InputId, Message, Notice, Run};
 
@@ -52,7 +53,7 @@ impl Run<'_> {
 
     /// Runs `callback` as a handler of its own when the current one has ended.
     pub fn call_back(&self, callback: Callback) -> Outcome {
-        self.game.deliver(self.instance, Notice::Callback(callback, Vec::new()))
+        self.game.deliver(self.instance, Notice::Callback(callback, SmallVec::new()))
     }
 
     /// Has `callback` run for every emission of a signal, with its arguments in the scope. This replaces what it
@@ -71,7 +72,8 @@ impl Run<'_> {
         let (game, instance) = (self.game.this.clone(), Rc::downgrade(self.instance));
         let listener = move |arguments: &[Value]| {
             if let Some((game, instance)) = game.upgrade().zip(instance.upgrade()) {
-                game.deliver_from_outside(&instance, Notice::Callback(callback, arguments.to_vec()));
+                let arguments = if let [only] = arguments { [only.clone()].into() } else { arguments.into() };
+                game.deliver_from_outside(&instance, Notice::Callback(callback, arguments));
             }
         };
         let connection = self.engine().connect(object, signal, Rc::new(listener))?;

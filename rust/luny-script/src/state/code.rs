@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
+use glam::Vec2;
 use luny_core::{Text, Value};
 use luny_ir::{Exit, Index, Label, Located, Outcome, Register, Signature, Site, Space, Status};
 use smallvec::SmallVec;
@@ -11,7 +12,9 @@ use smallvec::SmallVec;
 use super::{CallSite, Global, Lines, Packed, Rounds, Run, ScriptFunction, Store};
 
 /// Executes an instruction, and goes on among those after it that it is given.
-pub(crate) type Execute = fn(&Op, &[Op], &Run) -> Flow;
+///
+/// The number and the vector are the accumulators. One that does not start with NaN is the result of the instruction before.
+pub(crate) type Execute = fn(&Op, &[Op], &Run, f64, Vec2) -> Flow;
 
 /// Where a chain of instructions has come to: an exit, or the position at which to go on.
 ///
@@ -54,7 +57,7 @@ pub(crate) struct Op {
 }
 
 impl Op {
-    /// Where a load or a native's form puts its value.
+    /// Where a load, arithmetic or a native's form puts its value.
     #[inline(always)]
     pub fn result(&self) -> Register {
         Register { space: self.spaces[0], word: self.operands[0] }
@@ -87,16 +90,10 @@ pub(crate) struct Native {
     pub member: Option<Text>,
 }
 
-impl Native {
-    /// What executes a call of it, unless that reaches into a list or map.
-    pub fn form(&self) -> Execute {
-        self.inlined.as_ref().map_or(self.body.execute, |inlined| inlined.execute)
-    }
-}
-
 /// A form that does a native's usual work without calling it.
 pub(crate) struct Inlined {
-    pub execute: Execute,
+    /// One that computes has a form for each operand that may come in an accumulator, after the usual one.
+    pub forms: &'static [Execute],
     /// What the form reads.
     pub registers: SmallVec<[Register; 3]>,
 }
@@ -108,6 +105,8 @@ pub(crate) struct Access {
     pub owner: Register,
     pub key: Register,
     pub value: Register,
+    /// What a loop goes over if that is a group.
+    pub members: Register,
     pub result: Option<Register>,
 }
 
@@ -134,6 +133,7 @@ pub(crate) struct Listing {
     pub site: Site,
     pub instructions: Range<u32>,
     pub temporaries: Range<u32>,
+    pub delta: Option<Register>,
 }
 
 /// All functions of a program, end to end.
@@ -174,6 +174,8 @@ pub(crate) struct Function {
     pub entry: Label,
     /// In [`Code::temporaries`].
     pub temporaries: Range<u32>,
+    /// The temporary that is given `Time.Delta` at the start, so that reading that takes no instruction.
+    pub delta: Option<Register>,
     pub is_running: Cell<bool>,
     /// Its native, if all it does is call that and return.
     pub only_call: Option<Index>,

@@ -9,7 +9,7 @@ use luny_core::input::{Beat, InputService};
 use luny_core::module::Context;
 use luny_ir::Site;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::budget::Budget;
 use super::schedule::Schedule;
@@ -108,7 +108,11 @@ impl Game {
     /// The behaviours under `host`, in the order they were attached.
     #[inline]
     pub fn instances_of(&self, host: ObjectId) -> Siblings {
-        self.by_host.borrow().get(&host).cloned().unwrap_or_default()
+        match self.by_host.borrow().get(&host).map_or(&[][..], |siblings| siblings) {
+            // Nearly every host has one, and cloning them all is a call that is several times as slow.
+            [only] => smallvec![only.clone()],
+            all => all.into(),
+        }
     }
 
     pub fn set_host(&self, instance: &Rc<Instance>, host: Option<ObjectId>) {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use luny_core::{ObjectId, Text, Value};
 use luny_ir::Site;
+use smallvec::SmallVec;
 
 use super::{Callback, GameEvent, Program, Routine};
 
@@ -17,7 +18,7 @@ pub(crate) struct Message {
 pub(crate) enum Notice {
     Event(Message),
     Game(GameEvent),
-    Callback(Callback, Vec<Value>),
+    Callback(Callback, SmallVec<[Value; 1]>),
     Enabled,
     Disabled,
     CleanUp(Routine),

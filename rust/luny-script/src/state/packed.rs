@@ -74,7 +74,7 @@ impl Packed {
     }
 
     #[inline(always)]
-    pub(super) fn of_number(number: f64) -> Self {
+    pub(crate) fn of_number(number: f64) -> Self {
         // As a branch, the test does not hold up the number's next use.
         #[cold]
         fn seldom() {}
@@ -111,7 +111,7 @@ impl Packed {
     pub(crate) fn lanes(self) -> Option<Lanes> {
         match self.0[0] {
             // Reading both words at once would stall, if they have just been written one by one.
-            Self::VECTOR2 => Some(Lanes { parts: halves(self.0[1]).extend(0.0).extend(0.0), width: 2 }),
+            Self::VECTOR2 => Some(Lanes::flat(halves(self.0[1]))),
             tag @ Self::VECTOR3..=Self::COLOR => {
                 Some(Lanes { parts: self.parts(), width: (tag - Self::NAN) as u32 })
             }

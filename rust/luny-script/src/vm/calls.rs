@@ -1,12 +1,13 @@
 //! Calls of a script's own functions. Their parameters are temporaries, which a call inside the function spills.
 
+use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Exit, Fault, Outcome, Register};
 
 use super::interpreter::{fail, interpret, next};
 use crate::state::{CallSite, Flow, Op, Packed, Run, ScriptFunction};
 
-pub(super) fn invoke(op: &Op, rest: &[Op], run: &Run) -> Flow {
+pub(super) fn invoke(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     match run.code.calls[op.operands[0] as usize].make(run) {
         Ok(()) => next(op, rest, run),
         Err(fault) => fail(op, run, fault),

@@ -1,5 +1,6 @@
 //! The general form of the instructions that work on values, for operands of any type.
 
+use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Arithmetic, Comparison, Instruction, Label, Outcome, Register, limits, operators};
 
@@ -8,7 +9,7 @@ use super::specialised;
 use crate::state::{Flags, Flow, Op, Packed, Run};
 
 #[inline(never)]
-pub(super) fn general(op: &Op, rest: &[Op], run: &Run) -> Flow {
+pub(super) fn general(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     match execute(op, run) {
         Ok(None) => next(op, rest, run),
         Ok(Some(target)) => go_to(target, rest, run),

@@ -6,10 +6,11 @@
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
 
+use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Fault, Space};
 
-use super::interpreter::{call_native, fail, next};
+use super::interpreter::{call_native, fail, next, next_with};
 use super::{FromValue, IntoValue};
 use crate::state::{Flow, Op, Packed, Run};
 
@@ -45,15 +46,31 @@ macro_rules! inline {
 pub struct InlineArguments<'a> {
     pub(super) op: &'a Op,
     pub(super) run: &'a Run<'a>,
-    pub(super) taken: usize,
+    taken: usize,
+    /// The operand that may be in an accumulator, and both of those.
+    fed: (usize, f64, Vec2),
 }
 
-impl InlineArguments<'_> {
+impl<'a> InlineArguments<'a> {
+    /// Those after the first, all in their registers.
+    #[inline(always)]
+    pub(super) fn after_first(op: &'a Op, run: &'a Run<'a>) -> Self {
+        Self { op, run, taken: 1, fed: (0, f64::NAN, Vec2::NAN) }
+    }
+
     /// The next argument, as a `T`.
     #[inline(always)]
     pub fn usual<T: FromValue>(&mut self) -> Option<T> {
         self.taken += 1;
-        Packed::read(cells(self.op, self.run, self.taken)?).unpack(T::from_usual)
+        match self.fed {
+            (fed, number, _) if fed == self.taken && !number.is_nan() => {
+                T::from_usual(&ManuallyDrop::new(number.into()))
+            }
+            (fed, _, vector) if fed == self.taken && !vector.x.is_nan() => {
+                T::from_usual(&ManuallyDrop::new(vector.into()))
+            }
+            _ => Packed::read(cells(self.op, self.run, self.taken)?).unpack(T::from_usual),
+        }
     }
 
     /// The next argument, which owns nothing.
@@ -75,16 +92,33 @@ pub(super) fn plain_result<'a>(op: &Op, run: &Run<'a>) -> Option<&'a [Cell<u64>;
     cells(op, run, 0).filter(|cells| cells[0].get() != Packed::SHARED)
 }
 
-pub(crate) fn compute<I: Inline>(op: &Op, rest: &[Op], run: &Run) -> Flow {
+/// `FED` is the operand that comes in an accumulator, or zero for none.
+pub(crate) fn compute<I: Inline, const FED: usize>(
+    op: &Op,
+    rest: &[Op],
+    run: &Run,
+    number: f64,
+    vector: Vec2,
+) -> Flow {
+    /// Gives the accumulators.
     #[inline(always)]
-    fn attempt<I: Inline>(op: &Op, run: &Run) -> Option<()> {
-        I::apply(InlineArguments { op, run, taken: 0 })?.with_value(
+    fn attempt<I: Inline>(arguments: InlineArguments) -> Option<(f64, Vec2)> {
+        let (op, run) = (arguments.op, arguments.run);
+        I::apply(arguments)?.with_value(
             #[inline(always)]
-            |value| Packed::put(&ManuallyDrop::new(value), plain_result(op, run)?),
+            |value| {
+                let value = ManuallyDrop::new(value);
+                Packed::put(&value, plain_result(op, run)?)?;
+                Some(match *value {
+                    Value::Number(number) => (number, Vec2::NAN),
+                    Value::Vector2(vector) => (f64::NAN, vector),
+                    _ => (f64::NAN, Vec2::NAN),
+                })
+            },
         )
     }
-    match attempt::<I>(op, run) {
-        Some(()) => next(op, rest, run),
+    match attempt::<I>(InlineArguments { op, run, taken: 0, fed: (FED, number, vector) }) {
+        Some((number, vector)) => next_with(number, vector, op, rest, run),
         None => call_native(op, rest, run),
     }
 }
@@ -99,7 +133,7 @@ fn memory<'a>(op: &Op, run: &Run<'a>) -> Option<(&'a [Cell<u64>; Packed::WORDS],
 }
 
 /// For a native whose answer is the same for every instance, until a group may have changed.
-pub(crate) fn recall(op: &Op, rest: &[Op], run: &Run) -> Flow {
+pub(crate) fn recall(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     let kept = memory(op, run).filter(|(_, stamp)| stamp.get() == run.log.group_stamp());
     match kept.zip(plain_result(op, run)) {
         Some(((answer, _), result)) => Packed::read(answer).write(result),

@@ -4,12 +4,16 @@
 //! one's. The compiler makes those calls jumps, which a processor predicts far better than the one jump of a `match`
 //! in a loop. Rust does not promise that, so a chain is given only so many instructions, and returns to
 //! [`interpret`] when it has come to their end.
+//!
+//! A form that computes a number or a 2D vector also passes it to the next in an accumulator, since reading back what
+//! has just been written takes several times as long as an addition.
 
+use glam::Vec2;
 use luny_ir::{Exit, Fault, Label, Register};
 
-use crate::state::{Flow, Function, Op, Packed, Run};
+use crate::state::{Execute, Flow, Function, Op, Packed, Run};
 
-/// How many calls may be on the stack if they do not become jumps. An unoptimised build has large frames.
+/// How many instructions may follow the first if their calls do not become jumps. An unoptimised build has large frames.
 const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 1 } else { 48 };
 
 /// Runs instructions from `entry` until one returns.
@@ -18,10 +22,25 @@ pub(super) fn interpret(run: &Run, entry: Label) -> Exit {
     let mut at = entry;
     loop {
         let (op, rest) = run.code.ops[at.0 as usize..].split_first().expect("a function ends in a return");
-        match op.execute.get()(op, &rest[..rest.len().min(LONGEST_CHAIN)], run).unpack() {
+        match start(op.execute.get(), op, &rest[..rest.len().min(LONGEST_CHAIN)], run).unpack() {
             Ok(exit) => return exit,
             Err(next) => at = next,
         }
+    }
+}
+
+/// Executes `op` in a form, with nothing in the accumulators.
+#[inline(always)]
+pub(super) fn start(form: Execute, op: &Op, rest: &[Op], run: &Run) -> Flow {
+    form(op, rest, run, f64::NAN, Vec2::NAN)
+}
+
+/// Like [`next`], after `op` has written `number` or `vector` to its result. The other is NaN.
+#[inline(always)]
+pub(super) fn next_with(number: f64, vector: Vec2, op: &Op, rest: &[Op], run: &Run) -> Flow {
+    match rest.split_first() {
+        Some((next, rest)) => next.execute.get()(next, rest, run, number, vector),
+        None => Flow::resume(Label(op.position + 1)),
     }
 }
 
@@ -35,7 +54,7 @@ pub(super) fn next(op: &Op, rest: &[Op], run: &Run) -> Flow {
 #[inline(always)]
 pub(super) fn skip(count: u32, op: &Op, rest: &[Op], run: &Run) -> Flow {
     match rest.get(count as usize) {
-        Some(next) => next.execute.get()(next, &rest[count as usize + 1..], run),
+        Some(next) => start(next.execute.get(), next, &rest[count as usize + 1..], run),
         None => Flow::resume(Label(op.position + 1 + count)),
     }
 }
@@ -51,7 +70,7 @@ pub(super) fn jump(op: &Op, rest: &[Op], run: &Run) -> Flow {
 pub(super) fn go_to(target: Label, rest: &[Op], run: &Run) -> Flow {
     match run.code.ops.get(target.0 as usize..).and_then(<[Op]>::split_first) {
         Some((op, after)) if !rest.is_empty() => {
-            op.execute.get()(op, &after[..after.len().min(rest.len() - 1)], run)
+            start(op.execute.get(), op, &after[..after.len().min(rest.len() - 1)], run)
         }
         _ => Flow::resume(target),
     }
@@ -60,7 +79,7 @@ pub(super) fn go_to(target: Label, rest: &[Op], run: &Run) -> Flow {
 /// Executes a call of a native in no special form.
 #[inline(never)]
 pub(super) fn call_native(op: &Op, rest: &[Op], run: &Run) -> Flow {
-    (op.native.as_ref().expect("a call has a native").body.execute)(op, rest, run)
+    start(op.native.as_ref().expect("a call has a native").body.execute, op, rest, run)
 }
 
 /// Reports the fault of an instruction, and goes on where that leads.
@@ -80,6 +99,9 @@ impl Function {
         let is_nested = self.is_running.replace(true);
         if is_nested {
             self.spill(run);
+        }
+        if let Some(delta) = self.delta {
+            run.code.frame.words[delta.word as usize].set(Packed::of_number(run.delta()).0[0]);
         }
         let shared = run.code.frame.shared_count.get();
         let result = work();

@@ -2,6 +2,7 @@
 
 use std::mem::ManuallyDrop;
 
+use glam::Vec2;
 use luny_core::engine::Engine;
 use luny_core::{ObjectId, Text, Value};
 use luny_ir::Fault;
@@ -67,14 +68,14 @@ impl<const ARGUMENTS: usize> MemberUse for Call<ARGUMENTS> {
     }
 }
 
-pub(crate) fn use_member<U: MemberUse>(op: &Op, rest: &[Op], run: &Run) -> Flow {
+pub(crate) fn use_member<U: MemberUse>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     /// `None` after a panic. Its values on the stack would keep the call of the next instruction from being a jump.
     #[inline(never)]
     fn attempt<U: MemberUse>(op: &Op, run: &Run) -> Option<bool> {
         let ask = || {
             let owner = cells(op, run, 1).filter(|cells| cells[0].get() == Packed::OBJECT)?;
             let name = op.native.as_ref()?.member.as_ref()?;
-            U::attempt(run.engine(), ObjectId(owner[1].get()), name, InlineArguments { op, run, taken: 1 })
+            U::attempt(run.engine(), ObjectId(owner[1].get()), name, InlineArguments::after_first(op, run))
         };
         run.contain_at(|| run.code.located(op).site, None, || Some(ask().is_some()))
     }

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use luny_ir::{Exit, Index, Instruction, Label, Located, Register, Space};
 
 use super::general::general;
-use super::interpreter::jump;
 use super::{calls, collections, control};
-use crate::state::{Code, Execute, Flow, Native, Op};
+use crate::state::{Code, Execute, Flow, Inlined, Native, Op};
 
 /// How the instruction at position `at` starts out, and its operands.
 fn encode(instruction: Instruction, at: u32) -> (Execute, [u32; 4]) {
@@ -21,19 +20,15 @@ fn encode(instruction: Instruction, at: u32) -> (Execute, [u32; 4]) {
         JumpIf { value, target, .. } | JumpIfMissing { value, target, .. } => {
             (general, [value.word, 0, 0, ahead(target)])
         }
-        LoadDelta { to } => {
-            let forms: [Execute; 2] = [control::load_delta::<0>, control::load_delta::<1>];
-            (forms[to.space as usize], [to.word, 0, 0, 0])
-        }
         LoadGlobal { to, global } => (control::load_global, [to.word, global.0, 0, 0]),
         Count { rounds, counter, target, .. } => (control::count, [rounds.0, counter.word, target.0, 0]),
         Invoke { call } => (calls::invoke, [call.0, 0, 0, 0]),
-        Line { .. } => (jump, [0; 4]),
-        Jump { target } => (jump, [0, 0, 0, ahead(target)]),
-        Return { exit: Exit::Running } => (|_, _, _| Flow::exit(Exit::Running), [0; 4]),
-        Return { exit: Exit::Success } => (|_, _, _| Flow::exit(Exit::Success), [0; 4]),
-        Return { exit: Exit::Failure } => (|_, _, _| Flow::exit(Exit::Failure), [0; 4]),
-        Return { exit: Exit::Fault } => (|_, _, _| Flow::exit(Exit::Fault), [0; 4]),
+        Line { .. } => (control::always_jump, [0; 4]),
+        Jump { target } => (control::always_jump, [0, 0, 0, ahead(target)]),
+        Return { exit: Exit::Running } => (|_, _, _, _, _| Flow::exit(Exit::Running), [0; 4]),
+        Return { exit: Exit::Success } => (|_, _, _, _, _| Flow::exit(Exit::Success), [0; 4]),
+        Return { exit: Exit::Failure } => (|_, _, _, _, _| Flow::exit(Exit::Failure), [0; 4]),
+        Return { exit: Exit::Fault } => (|_, _, _, _, _| Flow::exit(Exit::Fault), [0; 4]),
         Loop { rounds, round: Register { space: Space::Instance, word }, target, .. } => {
             (control::end_waiting_round, [rounds.0, word, target.0, 0])
         }
@@ -48,8 +43,8 @@ fn encode(instruction: Instruction, at: u32) -> (Execute, [u32; 4]) {
 
 impl Op {
     /// The registers of a native's form are the result and then what it reads.
-    fn call(&mut self, native: &Rc<Native>) {
-        self.execute.set(if native.access.is_some() { collections::choose } else { native.form() });
+    fn call(&mut self, native: &Rc<Native>, form: Execute) {
+        self.execute.set(form);
         let read = native.inlined.iter().flat_map(|inlined| inlined.registers.iter().copied().map(Some));
         for (index, register) in std::iter::once(native.result).chain(read).enumerate() {
             if let Some(Register { space, word }) = register {
@@ -61,6 +56,29 @@ impl Op {
 }
 
 impl Code {
+    /// Which of the registers that the instruction at `position` reads is in an accumulator: from 1, or zero for none.
+    pub(super) fn fed_operand(&self, position: usize, read: &[Register]) -> usize {
+        let computed =
+            position.checked_sub(1).and_then(|before| match self.instructions[before].instruction {
+                Instruction::Arithmetic { to, .. } => Some(to),
+                Instruction::Call { native } => {
+                    let native = &self.natives[native.0 as usize];
+                    native
+                        .result
+                        .filter(|_| native.inlined.as_ref().is_some_and(|inlined| inlined.forms.len() > 1))
+                }
+                _ => None,
+            });
+        read.iter().position(|register| Some(*register) == computed).map_or(0, |index| index + 1)
+    }
+
+    /// What executes a call of `native` at `position`, unless that reaches into a list or map.
+    pub(super) fn form_of(&self, native: &Native, position: u32) -> Execute {
+        native.inlined.as_ref().map_or(native.body.execute, |Inlined { forms, registers }| {
+            *forms.get(self.fed_operand(position as usize, registers)).unwrap_or(&forms[0])
+        })
+    }
+
     /// The instructions, as they are before any has run.
     pub(crate) fn encoded(&self) -> Vec<Op> {
         let op = |(position, located): (u32, &Located)| {
@@ -73,8 +91,20 @@ impl Code {
                 native: None,
             };
             match located.instruction {
-                Instruction::Call { native: Index(index) } => op.call(&self.natives[index as usize]),
-                Instruction::LoadDelta { to } | Instruction::LoadGlobal { to, .. } => op.spaces[0] = to.space,
+                Instruction::Call { native: Index(index) } => {
+                    let native = &self.natives[index as usize];
+                    op.call(
+                        native,
+                        if native.access.is_some() {
+                            collections::choose
+                        } else {
+                            self.form_of(native, position)
+                        },
+                    );
+                }
+                Instruction::Arithmetic { to, .. } | Instruction::LoadGlobal { to, .. } => {
+                    op.spaces[0] = to.space
+                }
                 _ => {}
             }
             op

@@ -5,20 +5,21 @@
 
 use std::rc::Rc;
 
+use glam::Vec2;
 use luny_ir::{Exit, Instruction, Label, Status};
 
 use super::calls::invoke;
-use super::interpreter::{fail, interpret, next};
+use super::interpreter::{fail, interpret, next, start};
 use crate::state::{
     Activation, Debugging, Flags, Flow, NativeCode, Op, Patches, PlainCall, PointKind, Run, Writer,
 };
 
 /// A call that leaves its place on the stack, for an error inside it.
-pub(super) fn recorded_call(op: &Op, rest: &[Op], run: &Run) -> Flow {
+pub(super) fn recorded_call(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     let depth = run.game.budget.calls.get() as usize;
     let Some(record) = run.game.debugging.as_ref().and_then(|debugging| debugging.plain_calls.get(depth))
     else {
-        return invoke(op, rest, run);
+        return start(invoke, op, rest, run);
     };
     record.set(PlainCall { instance: Rc::as_ptr(run.instance).addr(), at: op.position });
     let outcome = run.code.calls[op.operands[0] as usize].make(run);
@@ -39,14 +40,14 @@ impl NativeCode {
     }
 }
 
-pub(super) fn trap(op: &Op, rest: &[Op], run: &Run) -> Flow {
+pub(super) fn trap(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     let at = op.position;
     let is_wanted = |debugging: &&Debugging| debugging.is_engaged.get() || run.instance.has(Flags::FOLLOWED);
     match run.game.debugging.as_ref().filter(is_wanted) {
         Some(debugging) => Flow::exit(trace(run, debugging, at)),
         None => {
             let original = &run.code.lines.originals[at as usize];
-            original.execute.get()(original, rest, run)
+            start(original.execute.get(), original, rest, run)
         }
     }
 }
@@ -98,7 +99,7 @@ fn trace(run: &Run, debugging: &Debugging, mut at: u32) -> Exit {
             Instruction::Invoke { .. } => invoke,
             _ => original.execute.get(),
         };
-        match execute(original, &[], run).unpack() {
+        match start(execute, original, &[], run).unpack() {
             Ok(exit) => break exit,
             Err(next) => at = next.0,
         }

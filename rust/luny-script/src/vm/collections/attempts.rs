@@ -1,5 +1,6 @@
 //! The work of each form. `None` means that nothing has changed, and that the native is to be called.
 
+use luny_core::engine::Presence;
 use luny_core::{List, Map, Value};
 use luny_ir::Register;
 
@@ -108,6 +109,21 @@ pub(super) fn next_item(run: &Run, access: &Access) -> Option<u32> {
     };
     give!(run, access.value, item, both!(items, list));
     run.write_number(access.key, f64::from(index as u32 + 1));
+    Some(1)
+}
+
+/// Like [`next_item`], in a loop over a group. The native passes over a member that is gone.
+#[inline(always)]
+pub(super) fn next_member(run: &Run, access: &Access) -> Option<u32> {
+    let index = index(run, access.key)?;
+    let member = list(run, access.members)?.items().get(index).map(Value::as_object);
+    let Some(member) = member else {
+        run.write(access.result?, false.into());
+        return Some(0);
+    };
+    let member = member.filter(|member| run.engine().presence(*member) == Presence::Alive)?;
+    run.write_number(access.key, f64::from(index as u32 + 1));
+    run.write(access.value, member.into());
     Some(1)
 }
 

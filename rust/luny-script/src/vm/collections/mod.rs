@@ -6,17 +6,18 @@
 mod attempts;
 mod operands;
 
+use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Instruction, Register};
 
-use self::operands::{Third, shared};
-use super::interpreter::{call_native, skip};
+use self::operands::{Third, list, shared};
+use super::interpreter::{call_native, skip, start};
 use crate::state::{Access, AccessKind, Execute, Flow, Op, Run};
 
 /// The form of an attempt that is rare enough to be compiled only once.
 macro_rules! form {
     ($attempt:ident) => {
-        |op, rest, run| {
+        |op, rest, run, _, _| {
             finish(access_of(op).and_then(|access| attempts::$attempt(run, access)), op, rest, run)
         }
     };
@@ -34,7 +35,7 @@ macro_rules! shaped {
         fn slow<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
             finish(attempt::<SHAPE>(op, run), op, rest, run)
         }
-        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
+        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
             $(if let Some(access) = access_of(op)
                 && let Some(skipped) = attempts::$quick(run, &access.shaped::<SHAPE>(Third::$third))
             {
@@ -80,15 +81,21 @@ fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run) -> Flow {
 }
 
 /// The form that an instruction with an [`Access`] starts in.
-pub(super) fn choose(op: &Op, rest: &[Op], run: &Run) -> Flow {
-    let usual = op.native.as_ref().map_or(call_native as Execute, |native| native.form());
+pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+    let usual = run.code.form_of(op.native.as_ref().expect("a call has a native"), op.position);
     let form = access_of(op).and_then(|access| form_for(access, op, run)).unwrap_or(usual);
     op.execute.set(form);
-    form(op, rest, run)
+    start(form, op, rest, run)
 }
 
 #[inline(never)]
 fn form_for(access: &Access, op: &Op, run: &Run) -> Option<Execute> {
+    if let AccessKind::Next = access.kind
+        && list(run, access.members).is_some()
+        && leaves_if_false(run, op, access.result)
+    {
+        return Some(shaped!(access, Value, => next_member));
+    }
     let owner = shared(run, access.owner)?;
     let has_numbers = matches!(&*owner, Value::List(list) if list.is_empty() || list.number(0).is_some());
     Some(match (access.kind, &*owner) {
