@@ -36,6 +36,19 @@ func test_a_whole_number_is_stored_as_an_integer_among_integers() -> void:
 	expect(var_to_str(stats.values()), "[5, 5.0]")
 
 
+func test_an_entry_with_a_string_key_keeps_its_type_of_number() -> void:
+	var body := 'it["a"] += 1; it.b += 1; it["c"] = 0.5; it["d"] = 3; return [it["a"], it.b, it["none"]]'
+	var loose := {"a": 1, &"b": 1.0, "c": 1, "d": [1]}
+	expect(result_of(body, [loose]), [2.0, 2.0, null])
+	expect(var_to_str(loose.values()), "[2, 2.0, 0.5, 3.0]")
+	var whole: Dictionary[String, int] = {"a": 1, "b": 1, "c": 1}
+	var named: Dictionary[StringName, float] = {&"a": 1, &"b": 1, &"c": 1}
+	expect([result_of(body, [whole]), result_of(body, [named])], [[2.0, 2.0, null], [2.0, 2.0, null]])
+	expect(var_to_str([] + whole.values() + named.values()), "[2, 2, 0, 3, 2.0, 2.0, 0.5, 3.0]")
+	var numbered: Dictionary[int, int] = {1: 1}
+	expect(result_of('return it["a"]', [numbered]), null)
+
+
 func test_a_new_entry_takes_the_form_of_the_first() -> void:
 	var source := """let it = GVar["it"]
 		On.Awake { it["b"] = 2; it.set("c", 3); it.get_or_add("d", 4); it["e"] = 0.5 }"""

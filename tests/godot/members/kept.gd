@@ -166,3 +166,49 @@ func test_a_dot_follows_a_script_that_comes_and_goes() -> void:
 		behaviour.send("look")
 		behaviour.send("look")
 	expect_trace(["depth 1.0", "depth 1.0", "depth 2.0", "depth 2.0", "depth 1.0", "depth 1.0"])
+
+
+## The address of an object that is used often is kept until Godot frees it.
+func test_a_much_used_object_is_missing_once_it_is_freed() -> void:
+	var behaviour := run("let it = null\nfunc look() { return [it.name, it.Exists] }")
+	for way: String in ["itself", "parent", "thread"]:
+		var parent := Node.new()
+		var node := Node2D.new()
+		node.name = "Old"
+		parent.add_child(node)
+		behaviour.set_var("it", node)
+		for use: int in 5:
+			expect(behaviour.call_function("look", []), ["Old", true])
+		if way == "thread":
+			var thread := Thread.new()
+			thread.start(func() -> void: parent.free())
+			thread.wait_to_finish()
+		else:
+			(node if way == "itself" else parent).free()
+		# One of them most likely gets its memory.
+		for newcomer: int in 8:
+			add(scene, Node2D.new()).name = "New"
+		expect(behaviour.call_function("look", []), [null, false])
+		if is_instance_valid(parent):
+			parent.free()
+
+
+func test_the_signals_of_a_node_follow_its_own_script() -> void:
+	var node := add(scene, Node2D.new())
+	var behaviour := run('func ring(it) { it.Emit("rang", 1) }')
+	var refusals := []
+	var refuse := func(message: String) -> void: refusals.append("no signal" in message)
+	Luny.script_error.connect(refuse)
+	var bell := """Signal.Define("rang").Arg("times")
+		let rung = 0
+		On.Signal(Self, "rang") { rung += Event.Value }"""
+	node.set_script(script_of(bell))
+	await frames(1)
+	behaviour.call_function("ring", [node])
+	behaviour.call_function("ring", [node])
+	expect([node.rung, refusals], [2.0, []])
+	node.set_script(script_of("let rung = 0"))
+	await frames(1)
+	behaviour.call_function("ring", [node])
+	expect([node.rung, refusals], [0.0, [true]])
+	Luny.script_error.disconnect(refuse)

@@ -67,7 +67,7 @@ impl LunyBehaviour {
             Attachment { node: &node, host, carrier, settings, overrides: &overrides, script }
                 .hand_over(runtime)
         });
-        self.id.inspect(|id| runtime.engine.hosts.set_plain_script(*id, plain_script));
+        self.id.inspect(|id| runtime.engine.hosts.set_script(*id, plain_script));
     }
 
     pub(super) fn settings(&self) -> Settings {
@@ -98,7 +98,7 @@ pub(super) fn change<T>(
     let (stored, is_attached) = LunyBehaviour::with(this, |node| (store(node), node.id.is_some()));
     if is_attached {
         when_attached(id_of(this), |attached| {
-            attached.engine().hosts.set_plain_script(attached.id, None);
+            attached.engine().hosts.set_script(attached.id, None);
             tell(&attached.node.clone().cast(), attached);
         });
     }

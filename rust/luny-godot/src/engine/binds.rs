@@ -6,6 +6,7 @@
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use glam::{IVec2, IVec3, Vec2, Vec3};
@@ -85,20 +86,32 @@ impl Bind {
     /// # Safety
     /// `object` is alive and of the method's class, which takes just these arguments.
     pub unsafe fn call_with_variants(self, object: ObjectPointer, arguments: &[Variant]) -> Variant {
-        let arguments = raw::addresses_of(arguments);
+        let mut result = MaybeUninit::uninit();
+        unsafe {
+            self.call_into(object, &raw::addresses_of(arguments), &mut result);
+            result.assume_init()
+        }
+    }
+
+    /// Like [`call_with_variants`](Self::call_with_variants), with their addresses. It initializes `result`.
+    #[inline(always)]
+    pub unsafe fn call_into(
+        self,
+        object: ObjectPointer,
+        arguments: &[sys::GDExtensionConstVariantPtr],
+        result: &mut MaybeUninit<Variant>,
+    ) {
+        let (count, result) = (arguments.len() as i64, result.as_mut_ptr().cast());
         let mut fault = sys::default_call_error();
         unsafe {
-            Variant::new_with_var_uninit(|result| {
-                let (object, count) = (object.as_ptr(), arguments.len() as i64);
-                interface_fn!(object_method_bind_call)(
-                    self.bind,
-                    object,
-                    arguments.as_ptr(),
-                    count,
-                    result,
-                    &mut fault,
-                );
-            })
+            interface_fn!(object_method_bind_call)(
+                self.bind,
+                object.as_ptr(),
+                arguments.as_ptr(),
+                count,
+                result,
+                &mut fault,
+            )
         }
     }
 }

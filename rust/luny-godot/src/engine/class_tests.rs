@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::binds::Class;
 use super::sites::Site;
-use super::{GodotEngine, handles, project, raw};
+use super::{GodotEngine, handles, project};
 
 /// What a class's name stands for.
 #[derive(Clone, Copy)]
@@ -45,18 +45,17 @@ impl Lineages {
 impl GodotEngine {
     /// Like [`project::is_of_class`], for what a script asks in every frame.
     pub(super) fn is_of_class(&self, id: ObjectId, class: &Text) -> bool {
-        let Some(object) = raw::object_pointer(id) else { return false };
+        let Some(object) = self.records.find(id) else { return false };
         let find = || match Class::in_table(class) {
             Some(class) => ClassTest::InTable(class),
             None if ClassDb::singleton().class_exists(handles::name(class)) => ClassTest::ByName,
             None => ClassTest::Script,
         };
         match Site::of(class).class_test.get_or_init(find) {
-            ClassTest::InTable(class) => class.includes(object),
+            ClassTest::InTable(class) => class.includes(object.pointer),
             ClassTest::ByName => handles::get(id).is_some_and(|object| project::is_of_class(&object, class)),
             ClassTest::Script => self
-                .nodes
-                .script(object)
+                .script_of(object)
                 .is_some_and(|script| self.lineages.of(script).contains(handles::name(class))),
         }
     }

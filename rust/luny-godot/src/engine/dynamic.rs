@@ -29,7 +29,13 @@ fn is_lossless(converted: &Variant, value: &Value) -> bool {
 
 impl GodotEngine {
     pub(super) fn declarer(&self, object: Known) -> Declarer {
-        (self.nodes.script(object.pointer), object.class())
+        (self.script_of(object), object.class())
+    }
+
+    /// Godot would lend a Luny script through gdext, whose count of references takes several locks.
+    pub(super) fn script_of(&self, object: Known) -> Option<ObjectId> {
+        let own = object.record.has_own_script.get().then(|| self.hosts.own_script_of(object.id()));
+        own.flatten().or_else(|| self.nodes.script(object.pointer))
     }
 
     /// What declares the member `name` of an object.

@@ -8,7 +8,7 @@ use luny_core::engine::EngineResult;
 use luny_core::{Foreign, ObjectId, Text, Value};
 
 use super::values::{EngineValue, from_variant, type_name};
-use super::variants::Fetched;
+use super::variants::{self, Fetched};
 use super::{built_ins, collections, handles, nesting};
 
 impl EngineValue {
@@ -27,6 +27,30 @@ impl EngineValue {
             return None;
         }
         Some(fetched.take(|item| self.note_inside(item)))
+    }
+
+    /// `key` as this dictionary has it, if it is a string and the dictionary takes those.
+    #[inline(always)]
+    fn string_key<'a>(&self, key: &'a Value) -> Option<&'a Variant> {
+        let (Value::Text(key), true) = (key, self.is_dictionary()) else { return None };
+        let [string, _] = handles::variants(key);
+        matches!(variants::KEY_TYPE.kind(self.variant()), VariantType::NIL | VariantType::STRING)
+            .then_some(string)
+    }
+
+    /// The entry of this dictionary, if `key` is a string and it has that.
+    #[inline(always)]
+    pub fn entry(&self, key: &Value) -> Option<Value> {
+        let mut fetched = Fetched::new();
+        fetched
+            .entry(self.variant(), self.string_key(key)?)
+            .then(|| fetched.take(|item| self.note_inside(item)))
+    }
+
+    /// Returns whether such an entry is a number, and has been given this one.
+    #[inline(always)]
+    pub fn replace_number(&self, key: &Value, number: f64) -> bool {
+        self.string_key(key).is_some_and(|key| variants::replace_number(self.variant(), key, number))
     }
 
     /// `item`, which has been read from `owner`.

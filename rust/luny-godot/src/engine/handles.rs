@@ -18,6 +18,11 @@ pub(crate) fn from_instance_id(id: InstanceId) -> ObjectId {
     ObjectId(id.to_i64().cast_unsigned())
 }
 
+/// Whether the object is a `RefCounted`.
+pub(super) fn is_counted(object: ObjectId) -> bool {
+    InstanceId::try_from_i64(object.0.cast_signed()).is_some_and(InstanceId::is_ref_counted)
+}
+
 /// The object behind a handle, if it is alive and a `T`.
 pub(crate) fn get<T: GodotClass>(object: ObjectId) -> Option<Gd<T>> {
     // gdext's own error for a dead object is costly to make, and dead objects are ordinary here.
@@ -30,6 +35,8 @@ pub(crate) fn get<T: GodotClass>(object: ObjectId) -> Option<Gd<T>> {
 struct Interned {
     string: OnceCell<GString>,
     name: OnceCell<StringName>,
+    /// The string and the name.
+    variants: OnceCell<Box<[Variant; 2]>>,
     path: OnceCell<NodePath>,
     parts: OnceCell<Vec<StringName>>,
     site: OnceCell<Site>,
@@ -68,6 +75,14 @@ pub(crate) fn interned_string(text: &Text) -> &GString {
 #[inline(always)]
 pub(crate) fn name(text: &Text) -> &StringName {
     interned(text).name.get_or_init(|| string_name(text))
+}
+
+/// `text` as a string and as a name, each in a variant, converted once.
+#[inline(always)]
+pub(super) fn variants(text: &Text) -> &[Variant; 2] {
+    interned(text)
+        .variants
+        .get_or_init(|| Box::new([interned_string(text).to_variant(), name(text).to_variant()]))
 }
 
 /// `text` as a node path, converted once.

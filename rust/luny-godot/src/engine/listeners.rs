@@ -63,15 +63,22 @@ impl fmt::Display for Relay {
 impl RustCallable for Relay {
     fn invoke(&mut self, arguments: &[&Variant]) -> Variant {
         let relay = *self;
-        if !is_main_thread() {
-            Callable::from_custom(relay)
-                .call_deferred(&arguments.iter().copied().cloned().collect::<Vec<_>>());
-        }
-        let Some(engine) = GodotEngine::current() else { return Variant::nil() };
+        let Some(engine) = GodotEngine::current() else {
+            if !is_main_thread() {
+                Callable::from_custom(relay)
+                    .call_deferred(&arguments.iter().copied().cloned().collect::<Vec<_>>());
+            }
+            return Variant::nil();
+        };
         let listener = engine.listeners.0.borrow().get(relay.0).cloned();
         if let Some(listener) = listener {
-            let values: SmallVec<[Value; 4]> = arguments.iter().copied().map(from_variant).collect();
-            engine.closed(|| engine.notified(|| listener(&values)));
+            let tell = |values: &[Value]| engine.closed(|| engine.notified(|| listener(values)));
+            // Collecting the values costs more than a short handler does.
+            match arguments {
+                [] => tell(&[]),
+                [only] => tell(&[from_variant(only)]),
+                _ => tell(&arguments.iter().copied().map(from_variant).collect::<SmallVec<[_; 4]>>()),
+            }
         }
         Variant::nil()
     }

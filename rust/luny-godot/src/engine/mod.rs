@@ -37,6 +37,7 @@ mod nesting;
 mod nodes;
 mod objects;
 mod physics;
+mod pins;
 mod placed;
 mod plain;
 mod poses;
@@ -213,6 +214,7 @@ impl GodotEngine {
         self.built_ins.scripts.clear();
         self.hosts.clear();
         self.transforms.forget_hosts();
+        self.records.close();
         self.tree_revision.close(self.tree());
         if cfg!(target_family = "wasm") {
             slots::store_in_browser_after_exit();

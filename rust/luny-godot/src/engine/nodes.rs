@@ -4,9 +4,12 @@
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
+use std::mem::MaybeUninit;
 use std::rc::Rc;
 
+use godot::global::Error;
 use godot::prelude::*;
+use godot::sys;
 use luny_core::{ObjectId, Text};
 use smallvec::{SmallVec, smallvec};
 
@@ -147,9 +150,26 @@ impl Nodes {
         self.has_user_signal.call(object, (signal,)) == Some(true)
     }
 
-    /// Of a live object. The first argument is the signal's name.
-    pub fn emit_signal(&self, object: ObjectPointer, arguments: &[Variant]) -> Variant {
-        unsafe { self.emit_signal.call_with_variants(object, arguments) }
+    /// Of a live object. The first argument is the signal's name. Returns whether anything may have heard it.
+    pub fn emit_signal(&self, object: ObjectPointer, arguments: &[Variant]) -> bool {
+        unsafe { self.emit_signal_at(object, &raw::addresses_of(arguments)) }
+    }
+
+    /// # Safety
+    /// Every argument points to a variant.
+    #[inline(always)]
+    pub unsafe fn emit_signal_at(
+        &self,
+        object: ObjectPointer,
+        arguments: &[sys::GDExtensionConstVariantPtr],
+    ) -> bool {
+        let (mut result, mut error) = (MaybeUninit::uninit(), 0_i64);
+        // The result is an integer, which need not be dropped.
+        unsafe {
+            self.emit_signal.call_into(object, arguments, &mut result);
+            sys::builtin_fn!(int_from_variant)((&raw mut error).cast(), result.as_mut_ptr().cast());
+        }
+        error != i64::from(Error::ERR_UNAVAILABLE.ord())
     }
 
     #[inline]

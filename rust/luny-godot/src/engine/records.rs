@@ -2,6 +2,7 @@
 //!
 //! An id is never reused and an object never changes its class, so the class holds for good. The other facts hold
 //! under a stamp, and none of them says that an address is safe to use. Only a pinned address does.
+#![allow(unsafe_code)]
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -12,11 +13,15 @@ use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 use super::binds::{Class, Method};
+use super::handles;
+use super::pins::{self, Pin};
 use super::raw::{self, ObjectPointer};
 
 // Godot numbers its live objects densely in the low bits of their ids. If it did not, records would only collide.
 const PAGES: usize = 1 << 12;
 const PAGE: usize = 1 << 8;
+/// An object that has been looked up this often since it was met is most likely used in every frame.
+const WORTH_PINNING: u8 = 2;
 
 /// Stands for one class, in any game of this process: a name in a script can outlive its game. Zero is none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -90,7 +95,8 @@ impl Fact {
 #[derive(Default)]
 pub(super) struct Record {
     id: Cell<u64>,
-    pinned: Cell<Option<ObjectPointer>>,
+    pinned: Pin,
+    look_ups: Cell<u8>,
     traits: Cell<Traits>,
     class: Cell<ClassKey>,
     /// Such an object most likely still has one.
@@ -143,6 +149,7 @@ pub(crate) struct Records {
     classes: RefCell<FxHashMap<GString, (ClassKey, Traits)>>,
     bases: [(Class, Traits); 9],
     class_name: Method<(), GString>,
+    is_closed: Cell<bool>,
 }
 
 impl Records {
@@ -163,6 +170,7 @@ impl Records {
             classes: RefCell::default(),
             bases: bases.map(|(name, traits)| (Class::of(name), traits)),
             class_name: Method::of("Object", "get_class"),
+            is_closed: Cell::new(false),
         }
     }
 
@@ -187,10 +195,23 @@ impl Records {
     pub(super) fn find(&self, id: ObjectId) -> Option<Known<'_>> {
         match self.get(id) {
             Some(record) => {
-                Some(Known { pointer: record.pinned.get().or_else(|| raw::object_pointer(id))?, record })
+                Some(Known { pointer: record.pinned.get().or_else(|| self.look_up(record))?, record })
             }
             None => self.meet(id),
         }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, record: &Record) -> Option<ObjectPointer> {
+        let id = ObjectId(record.id.get());
+        let pointer = raw::object_pointer(id)?;
+        record.look_ups.update(|count| count.saturating_add(1));
+        // With a binding, a counted object would take a lock whenever its count changes.
+        if record.look_ups.get() == WORTH_PINNING && !handles::is_counted(id) && !self.is_closed.get() {
+            // SAFETY: a page never moves, and `close` comes before it is dropped.
+            unsafe { record.pinned.bind(pointer) };
+        }
+        Some(pointer)
     }
 
     #[cold]
@@ -207,6 +228,7 @@ impl Records {
         let record = &page[id.0 as usize % PAGE];
         record.id.set(id.0);
         record.pinned.set(None);
+        record.look_ups.set(0);
         record.traits.set(traits);
         record.class.set(class);
         record.has_had_script.set(false);
@@ -227,6 +249,21 @@ impl Records {
     pub(super) fn unpin(&self, id: ObjectId) {
         if let Some(record) = self.get(id) {
             record.pinned.set(None);
+            // It is most likely about to be freed, and not worth a binding.
+            record.look_ups.set(WORTH_PINNING);
         }
+    }
+
+    /// Pins nothing more that Godot would have to tell of.
+    pub(super) fn close(&self) {
+        if !self.is_closed.replace(true) {
+            pins::unbind_all();
+        }
+    }
+}
+
+impl Drop for Records {
+    fn drop(&mut self) {
+        self.close();
     }
 }

@@ -1,4 +1,4 @@
-//! Calls a method of an object's script, with the variants made in place.
+//! Calls a method of an object's script, or emits a signal, with the variants made in place.
 //!
 //! gdext checks and moves each variant, which takes longer than a short GDScript function does.
 #![allow(unsafe_code)]
@@ -8,10 +8,11 @@ use std::ptr;
 
 use godot::prelude::*;
 use godot::sys::{self, builtin_fn};
-use luny_core::Value;
+use luny_core::{Text, Value};
 
+use super::nodes::Nodes;
 use super::raw::{self, ObjectPointer};
-use super::{values, variants};
+use super::{handles, values, variants};
 
 const MOST_ARGUMENTS: usize = 8;
 
@@ -45,12 +46,41 @@ impl ScriptCall {
     /// Gives `None` if the arguments need a check or the call was refused. Then nothing has run.
     #[inline(always)]
     pub fn make(&mut self, object: ObjectPointer, method: &StringName, arguments: &[Value]) -> Option<()> {
-        if arguments.len() > MOST_ARGUMENTS || !arguments.iter().all(is_plain) {
+        if !arguments.iter().all(is_plain) {
             return None;
         }
-        let [rooms @ .., result] = &mut self.variants;
         let mut pointers = [ptr::null(); MOST_ARGUMENTS];
-        for (index, (room, value)) in rooms.iter_mut().zip(arguments).enumerate() {
+        self.pass(arguments, &mut pointers)?;
+        let [.., result] = &mut self.variants;
+        // SAFETY: the arguments have just been initialized, and the call initializes the result.
+        let outcome = unsafe { raw::call_object_into(object, method, &pointers[..arguments.len()], result) };
+        self.has_result = true;
+        outcome.ok()
+    }
+
+    /// Emits a signal of a live object, and gives whether anything heard it. `None` if the arguments need a check.
+    #[inline(always)]
+    pub fn emit(
+        &mut self,
+        nodes: &Nodes,
+        object: ObjectPointer,
+        signal: &Text,
+        arguments: &[Value],
+    ) -> Option<bool> {
+        let [_, name] = handles::variants(signal);
+        let mut pointers = [name.var_sys(); MOST_ARGUMENTS + 1];
+        self.pass(arguments, &mut pointers[1..])?;
+        // SAFETY: the arguments have just been initialized.
+        Some(unsafe { nodes.emit_signal_at(object, &pointers[..=arguments.len()]) })
+    }
+
+    /// Makes a variant of each argument, and writes its address to `pointers`.
+    #[inline(always)]
+    fn pass(&mut self, arguments: &[Value], pointers: &mut [sys::GDExtensionConstVariantPtr]) -> Option<()> {
+        if arguments.len() > MOST_ARGUMENTS {
+            return None;
+        }
+        for (index, (room, value)) in self.variants.iter_mut().zip(arguments).enumerate() {
             let variant = room.as_mut_ptr().cast::<sys::__GdextUninitializedVariant>();
             // SAFETY: Godot reads a value of that type, which is laid out as its own, and initializes the variant.
             match value {
@@ -63,10 +93,7 @@ impl ScriptCall {
             }
             pointers[index] = room.as_ptr().cast();
         }
-        // SAFETY: the arguments have just been initialized, and the call initializes the result.
-        let outcome = unsafe { raw::call_object_into(object, method, &pointers[..arguments.len()], result) };
-        self.has_result = true;
-        outcome.ok()
+        Some(())
     }
 
     /// The result of a call that was [made](Self::make).

@@ -1,12 +1,12 @@
 //! Emits signals. One that nobody hears runs none of the game's code, and so ends no revision.
 
-use godot::global::Error;
 use godot::prelude::*;
 use luny_core::engine::{EngineError, EngineResult};
 use luny_core::{ObjectId, Text, Value};
 
 use super::records::Known;
 use super::reflection::Member;
+use super::script_calls::ScriptCall;
 use super::signatures::Arguments;
 use super::sites::Site;
 use super::values::checked_variant;
@@ -37,7 +37,16 @@ impl GodotEngine {
                 checked.set(Some(declarer));
             }
         }
-        self.emit_unchecked(id, name, arguments)
+        let Some(object) = self.records.find(id) else { return Ok(()) };
+        let scope = self.forbid_changes();
+        let is_heard = ScriptCall::new().emit(&self.nodes, object.pointer, signal, arguments);
+        drop(scope);
+        match is_heard {
+            Some(true) => self.touch(),
+            Some(false) => {}
+            None => return self.emit_unchecked(id, name, arguments),
+        }
+        Ok(())
     }
 
     pub(super) fn emit_unchecked(
@@ -53,9 +62,7 @@ impl GodotEngine {
             variants.push(checked_variant(argument).map_err(refuse)?);
         }
         let (Some(object), _scope) = (raw::object_pointer(id), self.forbid_changes()) else { return Ok(()) };
-        if self.nodes.emit_signal(object, &variants).try_to::<i32>().ok()
-            != Some(Error::ERR_UNAVAILABLE.ord())
-        {
+        if self.nodes.emit_signal(object, &variants) {
             self.touch();
         }
         Ok(())

@@ -2,7 +2,7 @@
 //! answer any question about it.
 #![allow(unsafe_code)]
 
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ use godot::sys::{self, builtin_fn, interface_fn};
 use luny_core::{Color, Value};
 
 use super::raw::{self, ObjectPointer};
-use super::values::{EngineValue, exact, from_variant};
+use super::values::{EngineValue, exact, from_variant, whole};
 use super::{api, handles};
 
 /// The value of a variant. `of_owner` gives that of one which owns something, or is too large for a number.
@@ -102,6 +102,23 @@ impl Fetched {
         self.is_filled
     }
 
+    /// Reads the entry of a dictionary that can have such a `key`, and returns whether it has that.
+    #[inline(always)]
+    pub fn entry(&mut self, dictionary: &Variant, key: &Variant) -> bool {
+        let mut is_found = 0;
+        // SAFETY: as in `property`.
+        unsafe {
+            interface_fn!(variant_get_keyed)(
+                dictionary.var_sys(),
+                key.var_sys(),
+                self.room.as_mut_ptr().cast(),
+                &mut is_found,
+            );
+        }
+        self.is_filled = is_found != 0;
+        self.is_filled
+    }
+
     /// What was found, or null. `on_owner` is shown a value that may be a collection.
     #[inline(always)]
     pub fn take(&mut self, on_owner: impl FnOnce(&Value)) -> Value {
@@ -120,6 +137,35 @@ impl Fetched {
             (unsafe { self.room.assume_init_ref() }, || unsafe { self.room.assume_init_read() });
         value_of(variant, |kind| owning(moved(), kind, on_owner))
     }
+}
+
+/// Writes a number over one that a dictionary has, if that stays an integer or a float. Returns whether it has.
+#[inline]
+pub(super) fn replace_number(dictionary: &Variant, key: &Variant, number: f64) -> bool {
+    let mut old = Fetched::new();
+    if IS_READ_ONLY.ask(dictionary) != Some(0) || !old.entry(dictionary, key) {
+        return false;
+    }
+    // SAFETY: the entry has been found, and a number need not be dropped.
+    let new = match (raw::variant_type(unsafe { old.room.assume_init_ref() }), whole(number)) {
+        (VariantType::FLOAT, _) => ManuallyDrop::new(number.to_variant()),
+        (VariantType::INT, Some(integer)) => ManuallyDrop::new(integer.to_variant()),
+        _ => {
+            drop(old.take(|_| {}));
+            return false;
+        }
+    };
+    let mut is_valid = 0;
+    // SAFETY: every pointer outlives the call, which changes the dictionary and not the variant that refers to it.
+    unsafe {
+        interface_fn!(variant_set_keyed)(
+            dictionary.var_sys().cast_mut(),
+            key.var_sys(),
+            new.var_sys(),
+            &mut is_valid,
+        );
+    }
+    is_valid != 0
 }
 
 /// Whether a dictionary has `key`, which must be of the type of its keys.

@@ -56,6 +56,8 @@ pub(crate) struct Members {
     pub variables: FxHashMap<StringName, Variable>,
     pub functions: FxHashMap<StringName, Function>,
     pub signals: Vec<StringName>,
+    /// The names of [`SIGNALS`].
+    pub luny_signals: [StringName; 3],
     /// Which of [`SIGNALS`] are Luny's to emit, since neither the script nor the class has one of that name.
     pub has_signal: [bool; 3],
     pub on_get: Option<StringName>,
@@ -106,6 +108,7 @@ impl Members {
             is_of_behaviour: ClassDb::singleton().is_parent_class(class, "LunyBehaviour"),
             variables: outline.variables.iter().filter_map(variable).collect(),
             signals,
+            luny_signals: SIGNALS.map(|(name, _)| string_name(name)),
             has_signal,
             on_get: defined("_get"),
             on_set: defined("_set"),

@@ -135,10 +135,11 @@ reentrant_virtuals! {
         }
 
         fn has_script_signal(this, signal: StringName) -> bool {
-            if let Some(index) = SIGNALS.iter().position(|(name, _)| signal == *name) {
+            let members = members(&this);
+            if let Some(index) = members.luny_signals.iter().position(|name| *name == signal) {
                 WANTED_SIGNALS[index].store(true, Ordering::Relaxed);
             }
-            members(&this).signals.contains(&signal)
+            members.signals.contains(&signal)
         }
         fn get_script_signal_list(this) -> Array<AnyDictionary> {
             if SHOWN_BY_BEHAVIOUR.take() == Some(handles::id_of(&this)) {

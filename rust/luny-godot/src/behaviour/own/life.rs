@@ -67,6 +67,7 @@ impl Instance {
             })
         });
         if let Some(id) = id {
+            engine.hosts.set_script(id, Some(id_of(&self.shown.0)));
             let mut contents = self.contents.lock();
             (contents.stage, contents.id) = (Stage::Attached, id);
         }

@@ -43,6 +43,9 @@ pub(in crate::engine) fn get(value: &Value, key: &Value, is_named: bool) -> Engi
     {
         return Ok(item);
     }
+    if let Some(entry) = EngineValue::in_value(value).and_then(|dictionary| dictionary.entry(key)) {
+        return Ok(entry);
+    }
     let owner = variant_of(value);
     let (kind, asked) = (owner.get_type(), key_variant(&owner, key)?);
     let is_dictionary = kind == VariantType::DICTIONARY;
@@ -62,6 +65,11 @@ pub(in crate::engine) fn get(value: &Value, key: &Value, is_named: bool) -> Engi
 }
 
 pub(super) fn set(value: &Value, key: &Value, part: &Value) -> EngineResult<Option<Value>> {
+    if let (Some(dictionary), Value::Number(number)) = (EngineValue::in_value(value), part)
+        && dictionary.replace_number(key, *number)
+    {
+        return Ok(None);
+    }
     let mut owner = variant_of(value).into_owned();
     let (kind, mut asked) = (owner.get_type(), key_variant(&owner, key)?);
     let wrong = |reason: String| EngineError::new(format!("the {}'s [{key:?}] {reason}", type_name(kind)));

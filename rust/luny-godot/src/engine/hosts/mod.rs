@@ -1,21 +1,21 @@
-//! The behaviours that the runner has been given, by [`HostId`], and what the runner tells their nodes.
+//! The behaviours that the runner has been given, by [`HostId`].
+
+mod requests;
 
 use std::cell::RefCell;
 use std::num::NonZeroU64;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use godot::prelude::*;
-use luny_core::engine::{Behaviours, HostId, Lifecycle};
-use luny_core::{ObjectId, Text, Value};
+use luny_core::ObjectId;
+use luny_core::engine::{HostId, Lifecycle};
 use luny_script::{Activity, Behaviour};
 use rustc_hash::FxHashMap;
 
 use super::given::Given;
-use super::handles::{self, id_of};
 use super::held::Held;
 use super::locating::LastPlace;
-use super::values::to_variant;
-use super::{GodotEngine, announcements, raw};
+use super::{GodotEngine, raw};
 
 /// The signals of a behaviour's node, with their parameters.
 pub(crate) const SIGNALS: [(&str, &[&str]); 3] =
@@ -23,9 +23,6 @@ pub(crate) const SIGNALS: [(&str, &[&str]); 3] =
 /// Whether Godot has asked any script for each of them, as it does before the first connection. Until then no host is
 /// asked for its connections, which would lead back to its script.
 pub(crate) static WANTED_SIGNALS: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
-const EMITTED: usize = 0;
-const STATE_CHANGED: usize = 1;
-const DESTROYED: usize = 2;
 
 /// What kind of node a behaviour has.
 #[derive(Clone, Copy)]
@@ -83,8 +80,8 @@ struct Slot {
     /// Destroyed also comes when a behaviour is only given another script.
     is_ending: bool,
     kept: Option<Box<Kept>>,
-    /// The script of a `LunyBehaviour` that has its first settings, until either changes.
-    plain_script: Option<ObjectId>,
+    /// A node's own script. That of a `LunyBehaviour` is here while it has its first settings, until either changes.
+    script: Option<NonZeroU64>,
 }
 
 #[derive(Default)]
@@ -148,7 +145,7 @@ impl Hosts {
             carrier,
             is_ending: false,
             kept: None,
-            plain_script: None,
+            script: None,
         });
         self.by_node.borrow_mut().insert(node, id);
         id
@@ -183,15 +180,20 @@ impl Hosts {
         self.with(id, |slot| slot.is_enabled = is_enabled);
     }
 
-    pub(crate) fn set_plain_script(&self, id: HostId, script: Option<ObjectId>) {
-        self.with(id, |slot| slot.plain_script = script);
+    pub(crate) fn set_script(&self, id: HostId, script: Option<ObjectId>) {
+        self.with(id, |slot| slot.script = script.and_then(|script| NonZeroU64::new(script.0)));
     }
 
     /// Of most `LunyBehaviour`s this is known without binding the node.
     pub(super) fn plainly_held(&self, node: ObjectId) -> Option<Held> {
-        let (script, carrier) = self.with(self.id_of(node)?, |slot| (slot.plain_script, slot.carrier))?;
-        let has_other_script = matches!(carrier, Carrier::Child { has_script: true });
-        Some(Held { is_own: false, script: Some(script?), has_other_script, settings: None })
+        let (script, carrier) = self.with(self.id_of(node)?, |slot| (slot.script, slot.carrier))?;
+        let Carrier::Child { has_script: has_other_script } = carrier else { return None };
+        Some(Held { is_own: false, script: Some(ObjectId(script?.get())), has_other_script, settings: None })
+    }
+
+    /// The Luny script of a node that the runner has as its own host.
+    pub(super) fn own_script_of(&self, node: ObjectId) -> Option<ObjectId> {
+        self.with(self.id_of(node)?, |slot| slot.script)?.map(|script| ObjectId(script.get()))
     }
 
     /// What keeps the behaviour from being active, whatever its process mode.
@@ -274,93 +276,5 @@ impl GodotEngine {
             self.records.get(slot.node).inspect(|record| record.disown());
             self.hosts.vacant.borrow_mut().push(id);
         }
-    }
-
-    /// Emitting ends the revision, and with it what thousands of other behaviours have looked up.
-    fn is_heard(&self, id: HostId, signal: usize) -> bool {
-        match self.hosts.with(id, |slot| (slot.node, slot.carrier)) {
-            Some((_, Carrier::Host { has_signal, .. }))
-                if !has_signal[signal] || !WANTED_SIGNALS[signal].load(Ordering::Relaxed) =>
-            {
-                false
-            }
-            slot => slot
-                .is_some_and(|(node, _)| self.nodes.has_connections(node, &self.hosts.names.signals[signal])),
-        }
-    }
-
-    fn emit(&self, id: HostId, signal: usize, arguments: &[Variant]) {
-        if let Some(mut node) = self.hosts.node(id) {
-            self.closed(|| self.notified(|| node.emit_signal(&self.hosts.names.signals[signal], arguments)));
-        }
-    }
-
-    fn dormant_nodes(&self, host: ObjectId) -> Vec<Gd<Node>> {
-        let mut nodes = raw::node(host).map(|host| self.behaviours_under(&host)).unwrap_or_default();
-        nodes.retain(|node| self.hosts.id_of(id_of(node)).is_none());
-        nodes
-    }
-}
-
-impl Behaviours for GodotEngine {
-    fn call_hook(&self, id: HostId, event: Lifecycle, delta: f64) {
-        if let Some(Carrier::Child { has_script: true }) = self.hosts.with(id, |slot| slot.carrier)
-            && let Some(node) = self.hosts.node(id)
-        {
-            let has_delta = matches!(event, Lifecycle::Heartbeat | Lifecycle::Update | Lifecycle::LateUpdate);
-            let (method, arguments) = (self.hosts.hook_name(event), [delta.to_variant()]);
-            let arguments = &arguments[..usize::from(has_delta)];
-            let outcome = self.closed(|| raw::call(&node.to_variant(), method, arguments));
-            if let Some(fault) = outcome.err().filter(|fault| !fault.is_missing_method()) {
-                tracing::error!("{}", fault.explain("the behaviour", &method.to_string(), arguments));
-            }
-        }
-        let is_ending =
-            || self.spawning.is_quitting() || self.hosts.with(id, |slot| slot.is_ending) == Some(true);
-        if event == Lifecycle::Destroyed && is_ending() && self.is_heard(id, DESTROYED) {
-            self.emit(id, DESTROYED, &[]);
-        }
-    }
-
-    fn emitted(&self, id: HostId, event: &Text, value: &Value) {
-        if self.is_heard(id, EMITTED) {
-            self.emit(id, EMITTED, vslice![*handles::name(event), to_variant(value)]);
-        }
-    }
-
-    fn state_changed(&self, id: HostId, machine: &Text, from: &str, to: &str) {
-        if !self.is_heard(id, STATE_CHANGED) {
-            return;
-        }
-        let (from, to) = (handles::string_name(from), handles::string_name(to));
-        self.emit(id, STATE_CHANGED, vslice![*handles::name(machine), from, to]);
-    }
-
-    fn script_error(&self, message: &str) {
-        self.closed(|| announcements::emit("script_error", vslice![handles::string(message)]));
-    }
-
-    fn dormant_variable(&self, host: ObjectId, name: &Text) -> Option<Value> {
-        let mut nodes = self.dormant_nodes(host).into_iter();
-        nodes.find_map(|node| {
-            let first = self.behaviour_nodes.first_value(&node, handles::name(name))?;
-            Some(self.hosts.given.original(id_of(&node), &first))
-        })
-    }
-
-    fn dormant_variables_besides(&self, host: ObjectId, name: &Text) -> Option<Vec<String>> {
-        self.behaviour_nodes.variables_besides(&self.dormant_nodes(host), name)
-    }
-
-    fn set_dormant_variable(&self, host: ObjectId, name: &Text, value: &Value) -> bool {
-        let nodes = self.dormant_nodes(host);
-        for node in &nodes {
-            self.behaviour_nodes.set_first_value(
-                node,
-                handles::name(name),
-                self.hosts.given.give(id_of(node), value),
-            );
-        }
-        !nodes.is_empty()
     }
 }
