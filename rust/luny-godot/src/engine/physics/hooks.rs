@@ -165,6 +165,7 @@ impl GodotEngine {
                         dimension.calls.collider(node)?,
                         change,
                         node != top,
+                        || physics.carriers.reach(&self.nodes, node),
                         is_paused,
                     )
                 });
