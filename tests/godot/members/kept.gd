@@ -212,3 +212,49 @@ func test_the_signals_of_a_node_follow_its_own_script() -> void:
 	behaviour.call_function("ring", [node])
 	expect([node.rung, refusals], [0.0, [true]])
 	Luny.script_error.disconnect(refuse)
+
+
+class Painter:
+	extends Node
+	var coats: int = 0
+	var got: Variant
+
+	func paint(colour: Color) -> void:
+		got = colour
+
+
+class Writer:
+	extends Node
+	var coats: float = 0.0
+	var got: Variant
+
+	func paint(words: StringName) -> void:
+		got = words
+
+
+func test_declared_types_follow_a_script_that_is_replaced() -> void:
+	var node := add(scene, Node.new())
+	var behaviour := run("func use(it, words) { it.coats = 2.5; it.paint(words) }")
+	var refusals := []
+	var refuse := func(message: String) -> void: refusals.append(message)
+	Luny.script_error.connect(refuse)
+	for script: GDScript in [Writer, Painter, Writer, Painter]:
+		node.set_script(script)
+		for words: String in ["red", "red", "no colour"]:
+			behaviour.call_function("use", [node, words])
+		expect(var_to_str(node.coats), "2.5" if script == Writer else "2")
+		expect(var_to_str(node.got), var_to_str(&"no colour" if script == Writer else Color.RED))
+	expect(refusals.is_empty(), false)
+	Luny.script_error.disconnect(refuse)
+
+
+func test_is_instance_valid_says_what_godots_does() -> void:
+	var behaviour := run("let it = null\nfunc is_valid() { return is_instance_valid(it) }")
+	var node := Node.new()
+	var queued := add(scene, Node.new())
+	queued.queue_free()
+	for value: Variant in [null, 1, "a", [node], node.free, Resource.new(), queued, node]:
+		behaviour.set_var("it", value)
+		expect(behaviour.call_function("is_valid", []), is_instance_valid(value))
+	node.free()
+	expect(behaviour.call_function("is_valid", []), false)

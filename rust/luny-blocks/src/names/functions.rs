@@ -9,6 +9,7 @@ use luny_core::{Text, Value};
 use luny_script::{AssetKind, Effects, Expr, Fault, Literal, Origin, Outcome, Role, Run, Values, inline};
 
 use super::own_methods::lerp;
+use crate::lean::Lean;
 use crate::math::{ceil, extreme, floor, numeric, round};
 use crate::{Debug, DebugBlocks, MethodCall, lists};
 
@@ -63,6 +64,7 @@ const OWN: &[(&[&str], Form)] = &[
     ),
     (&["str"], (1..=usize::MAX, Expr::text)),
     (&["len"], (1..=1, |value| Expr::reading([value[0].only_read()], length))),
+    (&["is_instance_valid"], (1..=1, |value| Expr::query([value[0].only_read()], is_valid))),
     (&["print"], (0..=usize::MAX, |parts| Debug.log(Expr::text(parts)).as_value())),
     (&["prints"], (0..=usize::MAX, |parts| Debug.log(parts).as_value())),
     (&["push_warning"], (1..=usize::MAX, |parts| Debug.warn(Expr::text(parts)).as_value())),
@@ -186,6 +188,10 @@ fn length(value: Value) -> Outcome<f64> {
             .map(|count| count as f64)
             .map_err(|_| Fault::expected("a string, a list or a map", &value)),
     }
+}
+
+fn is_valid(run: &Run, value: Lean) -> Outcome<bool> {
+    Ok(value.as_object().is_some_and(|object| run.engine().presence(object) != Presence::Gone))
 }
 
 fn pair(values: Vec<Expr>) -> [Expr; 2] {

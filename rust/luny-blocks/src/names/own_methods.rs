@@ -46,6 +46,14 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
             inlined!(binary([owner, $other]), |left: Point, right: Point| pairwise!(left, right, $($formula)+))
         };
     }
+    macro_rules! of_flat {
+        ($other:ident, |$left:ident, $right:ident| $result:expr) => {
+            inlined!(binary([owner, $other]), |left: Point, right: Point| match (left, right) {
+                (Point::Flat($left), Point::Flat($right)) => Some($result),
+                _ => None,
+            })
+        };
+    }
     macro_rules! limited {
         ($vector:expr, $most:expr) => {
             match $vector.length() {
@@ -69,6 +77,15 @@ pub(super) fn own_method(owner: &Expr, name: &str, arguments: &[Expr]) -> Option
         ("length_squared", []) => unary!(|vector| vector.length_squared()),
         ("normalized", []) => unary!(|vector| unit!(vector)),
         ("dot", [other]) => binary!(other, |left, right| left.dot(right)),
+        ("cross", [other]) => {
+            inlined!(binary([owner, other]), |left: Point, right: Point| match (left, right) {
+                (Point::Flat(left), Point::Flat(right)) => Some(Value::from(left.perp_dot(right))),
+                (Point::Solid(left), Point::Solid(right)) => Some(left.cross(right).into()),
+                _ => None,
+            })
+        }
+        ("angle_to", [other]) => of_flat!(other, |left, right| left.perp_dot(right).atan2(left.dot(right))),
+        ("angle_to_point", [other]) => of_flat!(other, |from, to| (to.y - from.y).atan2(to.x - from.x)),
         ("distance_to", [other]) => binary!(other, |left, right| left.distance(right)),
         ("distance_squared_to", [other]) => binary!(other, |left, right| left.distance_squared(right)),
         ("direction_to", [other]) => binary!(other, |left, right| unit!(right - left)),

@@ -11,7 +11,7 @@ use super::declared::{Declared, packed_item};
 use super::effects::Effect;
 use super::raw::{self, ObjectPointer};
 use super::records::Known;
-use super::reflection::{Description, Member};
+use super::reflection::{Described, Description, Member};
 use super::sites::{Declarer, Site};
 use super::values::{self, from_variant, single_variant, type_name};
 use super::variants::Fetched;
@@ -39,14 +39,14 @@ impl GodotEngine {
     }
 
     /// What declares the member `name` of an object.
-    fn description(&self, id: ObjectId, name: &Text) -> Option<Rc<Description>> {
+    pub(super) fn description(&self, id: ObjectId, name: &Text) -> Option<Rc<Described>> {
         let (kept, declarer) = (&Site::of(name).description, self.declarer(self.records.find(id)?));
         if let Some((_, known)) =
-            kept.borrow().as_ref().filter(|(other, it)| *other == declarer && it.is_current())
+            kept.borrow().as_ref().filter(|(other, it)| *other == declarer && it.all.is_current())
         {
             return Some(known.clone());
         }
-        let description = self.reflection.describe(&handles::get(id)?);
+        let description = Rc::new(Described::new(self.reflection.describe(&handles::get(id)?)));
         kept.replace(Some((declarer, description.clone())));
         Some(description)
     }
@@ -73,7 +73,7 @@ impl GodotEngine {
             return own.call(method, arguments).map_err(EngineError::new);
         }
         let Some(description) = self.description(id, method) else { return Ok(Value::Null) };
-        let arguments = self.reflection.arguments(&description, id, method, arguments)?;
+        let arguments = self.reflection.arguments(&description.all, id, method, arguments)?;
         // Describing an object can run its script.
         let Some(object) = raw::object_pointer(id) else { return Ok(Value::Null) };
         let call = || raw::call_object(object, handles::name(method), &arguments);
@@ -105,7 +105,7 @@ impl GodotEngine {
             _ => {}
         }
         let [only] = handles::property_path(name) else { return self.read_path(object, name) };
-        let lacks_getter = || self.description(id, name).is_some_and(|it| !it.may_have_getter(id, name));
+        let lacks_getter = || self.description(id, name).is_some_and(|it| !it.all.may_have_getter(id, name));
         let is_quiet = is_native || self.has_much_at_stake() && lacks_getter();
         let (scope, mut fetched) = (self.forbid_changes(), Fetched::new());
         let is_found = fetched.property(object, only);
@@ -143,7 +143,33 @@ impl GodotEngine {
             return own.set_variable(name, value.clone()).map_err(EngineError::new);
         }
         let (mut owner, path) = (raw::object_variant(object), handles::property_path(name));
-        let description = if path.len() == 1 { self.description(id, name) } else { None };
+        let described = if path.len() == 1 { self.description(id, name) } else { None };
+        if let (Some(described), [name]) = (&described, path) {
+            // Each type has a call of its own, since moving a variant that has just been made stalls the processor.
+            let mut write = |written: &Variant| match self
+                .with_effect(effect, id, || raw::set_named(&mut owner, name, written))
+            {
+                Some(false) => Err(self.closed(|| self.refusal(&owner, name, value))),
+                _ => Ok(()),
+            };
+            match (described.kind(id, name), value) {
+                (VariantType::INT, Value::Number(it)) if it.abs() < u32::MAX.into() => {
+                    return write(&(*it as i64).to_variant());
+                }
+                (VariantType::FLOAT, Value::Number(it)) if values::is_finite(value) => {
+                    return write(&it.to_variant());
+                }
+                (VariantType::BOOL, Value::Bool(it)) => return write(&it.to_variant()),
+                (VariantType::VECTOR2, Value::Vector2(it)) if it.is_finite() => {
+                    return write(&handles::vector2(*it).to_variant());
+                }
+                (VariantType::STRING, Value::Text(it)) => {
+                    return write(&handles::interned_string(it).to_variant());
+                }
+                _ => {}
+            }
+        }
+        let description = described.map(|described| described.all.clone());
         let write = || self.write_path(&mut owner, description, path, value);
         self.with_effect(effect, id, write).unwrap_or(Ok(()))
     }
@@ -193,11 +219,15 @@ impl GodotEngine {
             }
             inner
         };
-        if raw::set_named(owner, name, &written) {
-            return Ok(());
-        }
-        self.read(owner, name)?;
-        Err(EngineError::new(format!("the property \"{name}\" cannot be set to {}", value.type_name())))
+        if raw::set_named(owner, name, &written) { Ok(()) } else { Err(self.refusal(owner, name, value)) }
+    }
+
+    /// Why Godot has not taken `value`.
+    #[cold]
+    fn refusal(&self, owner: &Variant, name: &StringName, value: &Value) -> EngineError {
+        self.read(owner, name).err().unwrap_or_else(|| {
+            EngineError::new(format!("the property \"{name}\" cannot be set to {}", value.type_name()))
+        })
     }
 
     fn property_value(

@@ -7,7 +7,7 @@ use super::direct::Rooms;
 use super::effects::Effect;
 use super::members::filling;
 use super::records::Known;
-use super::script_calls::ScriptCall;
+use super::script_calls::{ScriptCall, is_plain};
 use super::sites::{Bound, NativeMethod, Site};
 use super::{GodotEngine, handles, raw};
 
@@ -32,7 +32,16 @@ impl GodotEngine {
         let (id, native) = (object.id(), site.method(&self.members.natives, method, object));
         let dynamically = |effect, is_native| self.call_dynamically(id, method, arguments, effect, is_native);
         if self.is_for_script(object, site, method, native.is_some()) {
-            return self.call_script(object, method, arguments, Ok, || dynamically(&Effect::Any, false));
+            let dynamically = || dynamically(&Effect::Any, false);
+            let object = if arguments.iter().all(is_plain) {
+                Some(object)
+            } else {
+                self.taking_strings(object, method, arguments)
+            };
+            return match object {
+                Some(object) => self.call_script(object, method, arguments, Ok, dynamically),
+                None => dynamically(),
+            };
         }
         match &native {
             Some(native) => {
@@ -56,10 +65,22 @@ impl GodotEngine {
         if self.is_for_script(object, site, method, native.is_some()) {
             // The runner calls a Luny function itself, so that lists stay references.
             return !object.record.has_own_script.get()
+                && arguments.iter().all(is_plain)
                 && self.call_script(object, method, arguments, filling(result), || false);
         }
         let Some(native) = native else { return false };
         self.call_directly(object, &native, arguments, filling(result), || false)
+    }
+
+    /// The object, if the arguments are plain but for strings, and its script can check those too.
+    #[inline(never)]
+    fn taking_strings(&self, object: Known, method: &Text, arguments: &[Value]) -> Option<Known<'_>> {
+        let (id, fits) = (object.id(), |value| is_plain(value) || matches!(value, Value::Text(_)));
+        let can_check = !object.record.has_own_script.get()
+            && arguments.iter().all(fits)
+            && !self.description(id, method)?.takes_colour(id, handles::name(method));
+        // Describing an object can run its script.
+        can_check.then(|| self.records.find(id))?
     }
 
     #[inline(always)]

@@ -199,7 +199,7 @@ pub(super) fn has_script_method(object: ObjectPointer, method: &StringName) -> b
 }
 
 /// A live object as a variant.
-#[inline]
+#[inline(always)]
 pub(crate) fn object_variant(mut object: ObjectPointer) -> Variant {
     // SAFETY: Godot takes the address of the pointer, and initializes the result.
     unsafe {

@@ -76,6 +76,35 @@ impl Description {
     }
 }
 
+/// A description, with what it says of the member at one place in a script.
+pub(super) struct Described {
+    pub all: Rc<Description>,
+    kind: OnceCell<VariantType>,
+    takes_colour: OnceCell<bool>,
+}
+
+impl Described {
+    pub fn new(all: Rc<Description>) -> Self {
+        Self { all, kind: OnceCell::new(), takes_colour: OnceCell::new() }
+    }
+
+    /// The declared type of the property, or `NIL`.
+    #[inline]
+    pub fn kind(&self, object: ObjectId, property: &StringName) -> VariantType {
+        *filled(&self.kind, || {
+            self.all.properties(object).get(property).map_or(VariantType::NIL, |it| it.kind)
+        })
+    }
+
+    /// Whether the method may have a parameter that is a colour.
+    #[inline]
+    pub fn takes_colour(&self, object: ObjectId, method: &StringName) -> bool {
+        *filled(&self.takes_colour, || {
+            self.all.methods(object).get(method).is_none_or(Signature::takes_colour)
+        })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Reflection(RefCell<FxHashMap<ClassAndScript, Rc<Description>>>);
 

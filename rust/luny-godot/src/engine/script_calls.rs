@@ -8,11 +8,11 @@ use std::ptr;
 
 use godot::prelude::*;
 use godot::sys::{self, builtin_fn};
-use luny_core::{Text, Value};
+use luny_core::Value;
 
 use super::nodes::Nodes;
 use super::raw::{self, ObjectPointer};
-use super::{handles, values, variants};
+use super::{values, variants};
 
 const MOST_ARGUMENTS: usize = 8;
 
@@ -27,7 +27,7 @@ pub(super) struct ScriptCall {
 
 /// Whether a script's own check of the argument is enough. It would take any string for a colour.
 #[inline(always)]
-fn is_plain(value: &Value) -> bool {
+pub(super) fn is_plain(value: &Value) -> bool {
     match value {
         Value::Number(_) | Value::Vector2(_) | Value::Vector3(_) | Value::Color(_) => {
             values::is_finite(value)
@@ -43,12 +43,9 @@ impl ScriptCall {
         Self { variants: [const { MaybeUninit::uninit() }; MOST_ARGUMENTS + 1], owners: 0, has_result: false }
     }
 
-    /// Gives `None` if the arguments need a check or the call was refused. Then nothing has run.
+    /// Gives `None` if the arguments cannot go this way or the call was refused. Then nothing has run.
     #[inline(always)]
     pub fn make(&mut self, object: ObjectPointer, method: &StringName, arguments: &[Value]) -> Option<()> {
-        if !arguments.iter().all(is_plain) {
-            return None;
-        }
         let mut pointers = [ptr::null(); MOST_ARGUMENTS];
         self.pass(arguments, &mut pointers)?;
         let [.., result] = &mut self.variants;
@@ -64,11 +61,10 @@ impl ScriptCall {
         &mut self,
         nodes: &Nodes,
         object: ObjectPointer,
-        signal: &Text,
+        signal: &Variant,
         arguments: &[Value],
     ) -> Option<bool> {
-        let [_, name] = handles::variants(signal);
-        let mut pointers = [name.var_sys(); MOST_ARGUMENTS + 1];
+        let mut pointers = [signal.var_sys(); MOST_ARGUMENTS + 1];
         self.pass(arguments, &mut pointers[1..])?;
         // SAFETY: the arguments have just been initialized.
         Some(unsafe { nodes.emit_signal_at(object, &pointers[..=arguments.len()]) })

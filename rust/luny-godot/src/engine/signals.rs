@@ -37,34 +37,32 @@ impl GodotEngine {
                 checked.set(Some(declarer));
             }
         }
-        let Some(object) = self.records.find(id) else { return Ok(()) };
-        let scope = self.forbid_changes();
-        let is_heard = ScriptCall::new().emit(&self.nodes, object.pointer, signal, arguments);
-        drop(scope);
-        match is_heard {
-            Some(true) => self.touch(),
-            Some(false) => {}
-            None => return self.emit_unchecked(id, name, arguments),
+        let [_, name] = handles::variants(signal);
+        self.emit_unchecked(id, name, arguments)
+    }
+
+    /// `signal` is a `StringName`.
+    pub(super) fn emit_unchecked(&self, id: ObjectId, signal: &Variant, arguments: &[Value]) -> EngineResult {
+        let (Some(object), _scope) = (self.records.find(id), self.forbid_changes()) else { return Ok(()) };
+        let is_heard = match ScriptCall::new().emit(&self.nodes, object.pointer, signal, arguments) {
+            Some(is_heard) => is_heard,
+            None => self.emit_any(id, signal, arguments)?,
+        };
+        if is_heard {
+            self.touch();
         }
         Ok(())
     }
 
-    pub(super) fn emit_unchecked(
-        &self,
-        id: ObjectId,
-        signal: &StringName,
-        arguments: &[Value],
-    ) -> EngineResult {
+    /// For any arguments. Gives whether anything may have heard it.
+    #[inline(never)]
+    fn emit_any(&self, id: ObjectId, signal: &Variant, arguments: &[Value]) -> EngineResult<bool> {
         let mut variants = Arguments::new();
-        variants.push(signal.to_variant());
+        variants.push(signal.clone());
         for argument in arguments {
             let refuse = |reason| EngineError::new(format!("an argument of \"{signal}\" {reason}"));
             variants.push(checked_variant(argument).map_err(refuse)?);
         }
-        let (Some(object), _scope) = (raw::object_pointer(id), self.forbid_changes()) else { return Ok(()) };
-        if self.nodes.emit_signal(object, &variants) {
-            self.touch();
-        }
-        Ok(())
+        Ok(raw::object_pointer(id).is_some_and(|object| self.nodes.emit_signal(object, &variants)))
     }
 }

@@ -50,6 +50,10 @@ impl Signature {
         Self { parameters, required, takes_more, takes_any_float: false }
     }
 
+    pub fn takes_colour(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.kind == VariantType::COLOR)
+    }
+
     /// `arguments` as the types of the parameters, if they fit.
     pub fn try_convert(&self, arguments: &[Value]) -> Option<Arguments> {
         self.convert("", arguments).ok()

@@ -21,7 +21,7 @@ use super::effects::Effect;
 use super::hazards::Hazard;
 use super::raw::ObjectPointer;
 use super::records::{ClassKey, Known};
-use super::reflection::Description;
+use super::reflection::Described;
 use super::{handles, hazards};
 
 /// A site remembers what this many classes have.
@@ -208,7 +208,7 @@ pub(super) struct Site {
     pub declarer_of_signal: Cell<Option<Declarer>>,
     pub class_test: OnceCell<ClassTest>,
     /// What described the member in the latest dynamic call.
-    pub description: RefCell<Option<(Declarer, Rc<Description>)>>,
+    pub description: RefCell<Option<(Declarer, Rc<Described>)>>,
 }
 
 impl Site {

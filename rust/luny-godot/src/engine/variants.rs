@@ -69,7 +69,8 @@ impl Fetched {
     /// Reads the property of a live object, and returns whether it has that. This can run the game's code.
     #[inline(always)]
     pub fn property(&mut self, object: ObjectPointer, name: &StringName) -> bool {
-        let (owner, mut is_found) = (raw::object_variant(object), 0);
+        let owner = raw::object_variant(object);
+        let mut is_found = 0;
         // SAFETY: every pointer outlives the call, which initializes the result.
         unsafe {
             interface_fn!(variant_get_named)(

@@ -10,6 +10,7 @@ use luny_script::{Export, Holder, Literal, Prototype, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exported::{integer, shown};
+use super::properties::Setting;
 use crate::engine::SIGNALS;
 use crate::engine::handles::string_name;
 use crate::engine::project::class_has_member;
@@ -66,6 +67,8 @@ pub(crate) struct Members {
     /// The script's `class_name`, or an empty name.
     pub class_name: StringName,
     pub class: StringName,
+    /// The properties of [`Setting::ALL`]. Every property of the node is compared with them, and names compare fast.
+    settings: [StringName; 5],
     virtuals: OnceLock<Vec<StringName>>,
 }
 
@@ -116,9 +119,14 @@ impl Members {
             functions,
             class_name: string_name(outline.class_name.as_deref().unwrap_or_default()),
             class: class.clone(),
+            settings: Setting::ALL.map(|setting| string_name(setting.path())),
             virtuals: OnceLock::new(),
             program,
         }
+    }
+
+    pub fn setting(&self, property: &StringName) -> Option<Setting> {
+        self.settings.iter().position(|name| name == property).map(|index| Setting::ALL[index])
     }
 
     /// Whether reading, writing, showing and hiding the node run none of the script.

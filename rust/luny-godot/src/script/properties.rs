@@ -22,7 +22,7 @@ impl Setting {
     pub const ALL: [Self; 5] =
         [Self::Enabled, Self::Order, Self::InputDevice, Self::InputPattern, Self::InputIncludesHandled];
 
-    fn path(self) -> &'static str {
+    pub fn path(self) -> &'static str {
         match self {
             Self::Enabled => "luny/enabled",
             Self::Order => "luny/order",
@@ -30,13 +30,6 @@ impl Setting {
             Self::InputPattern => "luny/input_pattern",
             Self::InputIncludesHandled => "luny/input_includes_handled",
         }
-    }
-
-    pub fn named(property: &StringName) -> Option<Self> {
-        let letters = property.chars();
-        // Every property of the node passes here first.
-        let all = Self::ALL.into_iter().filter(|_| letters.get(4) == Some(&'/'));
-        all.into_iter().find(|setting| letters.iter().copied().eq(setting.path().chars()))
     }
 
     pub fn default(self) -> Variant {

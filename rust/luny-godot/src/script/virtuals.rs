@@ -78,12 +78,12 @@ fn describe_prototype(prototype: &Prototype) -> AnyDictionary {
 }
 
 fn default_value(script: &Gd<LunyScript>, property: &StringName) -> Option<Variant> {
+    let members = members(script);
     let of_export = || {
-        let members = members(script);
         let export = members.variables.get(property)?.export.as_ref()?;
         Some(super::exported::shown(to_variant(&export.default.to_value()), Some(export)))
     };
-    Setting::named(property).map(Setting::default).or_else(of_export)
+    members.setting(property).map(Setting::default).or_else(of_export)
 }
 
 fn instantiate(script: Gd<LunyScript>, object: Gd<Object>) -> RawPtr<*mut c_void> {

@@ -70,7 +70,7 @@ impl Instance {
         if members.functions.contains_key(property) {
             return Some(Callable::from_object_method(&raw::node(self.owner)?, property).to_variant());
         }
-        if !self.is_host() {
+        if members.is_of_behaviour {
             // So that no scene saves it, and no copy gets it.
             return (*property == "script").then(Variant::nil);
         }
@@ -85,7 +85,7 @@ impl Instance {
         if members.signals.contains(property) {
             return Some(Signal::from_object_signal(&raw::node(self.owner)?, property).to_variant());
         }
-        let setting = Setting::named(property).map(|setting| self.contents.lock().settings().get(setting));
+        let setting = members.setting(property).map(|setting| self.contents.lock().settings().get(setting));
         let from_script = || self.call_virtual(members.on_get.as_ref(), &[&property.to_variant()]);
         setting
             .or_else(|| members.on_get.as_ref().and_then(|_| from_script()).filter(|value| !value.is_nil()))
@@ -93,11 +93,11 @@ impl Instance {
 
     /// Returns whether the property is the script's.
     pub(super) fn set(&self, property: &StringName, value: &Variant) -> bool {
-        if !self.is_host() {
+        let members = self.members();
+        if members.is_of_behaviour {
             // It is what `get` gives, so writing it back, as the editor's undo does, changes nothing.
             return value.is_nil() && *property == "script";
         }
-        let members = self.members();
         if let Some(variable) = members.variables.get(property) {
             let value = &variable.shown(value.clone());
             if self.id().is_some() {
@@ -110,7 +110,7 @@ impl Instance {
             }
             return true;
         }
-        if let Some(setting) = Setting::named(property) {
+        if let Some(setting) = members.setting(property) {
             return self.change_setting(setting, value);
         }
         if is_editor_hint() && self.left_over(property).is_some() {

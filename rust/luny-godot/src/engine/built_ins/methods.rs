@@ -155,7 +155,7 @@ pub(super) fn plain_member(value: &Value, name: &Text) -> Option<Value> {
 
 fn emit(signal: &Signal, arguments: &[Value]) -> EngineResult<Value> {
     if let Some((engine, owner)) = GodotEngine::current().zip(signal.object_id()) {
-        engine.emit_unchecked(handles::from_instance_id(owner), &signal.name(), arguments)?;
+        engine.emit_unchecked(handles::from_instance_id(owner), &signal.name().to_variant(), arguments)?;
     }
     Ok(Value::Null)
 }
