@@ -75,25 +75,6 @@ func test_a_falling_body_goes_along_with_the_node_above_it() -> void:
 		expect_near(lane[0], place_of(lane[1]).distance_to(place_of(free) + lane[2]), 0, 0.01)
 
 
-func test_a_falling_body_below_a_platform_goes_on_falling() -> void:
-	var free := add_falling()
-	var lanes := []
-	for event: String in ["Heartbeat", "Update"]:
-		for is_moved_from_above: bool in [false, true]:
-			var body := add_falling()
-			var platform := add("AnimatableBody", 0, 0)
-			platform.sync_to_physics = true
-			platform.reparent(body.get_parent())
-			body.reparent(platform)
-			var source := "let n = 0; On.%s { n += 1; if n <= 10 { Transform.Position += {0} } }" % event
-			give(platform.get_parent() if is_moved_from_above else platform, source, [at(0.1, 0)])
-			lanes.append(["%s, from above: %s" % [event, is_moved_from_above], body, platform])
-	await steps(20)
-	for lane: Array in lanes:
-		expect_near(lane[0] + ", fallen", place_of(lane[1]).y, place_of(free).y, 0.001)
-		expect_near(lane[0] + ", platform", place_of(lane[2]).x, 1, 0.01)
-
-
 func test_every_part_of_a_change_takes_effect_in_every_event() -> void:
 	for distance: float in [10, 0.125]:
 		var lanes := []

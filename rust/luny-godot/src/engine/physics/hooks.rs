@@ -165,7 +165,6 @@ impl GodotEngine {
                         dimension.calls.collider(node)?,
                         change,
                         node != top,
-                        || physics.carriers.reach(&self.nodes, node),
                         is_paused,
                     )
                 });

@@ -14,7 +14,6 @@ use smallvec::SmallVec;
 use super::calls::{Collider, Kind, MODE_KINEMATIC, MODE_STATIC};
 use super::carriers::Load;
 use super::dimension::{Clock, Dimension};
-use super::platforms::FreeBodies;
 use super::world::World;
 use crate::engine::nodes::Nodes;
 
@@ -105,8 +104,6 @@ pub(super) struct Move<W: World> {
     before: W::Transform,
     /// The rigid bodies below it, and where they were.
     carried: SmallVec<[(ObjectId, W::Transform); 1]>,
-    /// Below a platform they stay where they are, as they do when GDScript moves it.
-    left: FreeBodies<W>,
 }
 
 impl<W: World> Dimension<W> {
@@ -135,25 +132,13 @@ impl<W: World> Dimension<W> {
         }
         let is_synced = kind == Some(Kind::Animatable) && calls.syncs_to_physics.call(node, ())?;
         if is_synced {
-            self.show_goal(node, below);
+            self.show_goal(node);
             calls.notify_local.call(node, (&false,));
         }
-        let left = self.free_bodies(if is_synced { below } else { &[] });
-        let is_carried = |body: &&ObjectId| {
-            calls.kind(**body) == Some(Kind::Rigid) && left.iter().all(|(other, _)| other != *body)
-        };
-        let rigid = below.iter().filter(is_carried);
+        let rigid = below.iter().filter(|body| calls.kind(**body) == Some(Kind::Rigid));
         let carried =
             rigid.filter_map(|body| Some((*body, calls.world_transform.call(*body, ())?))).collect();
-        Some(Move {
-            node,
-            kind,
-            load,
-            is_synced,
-            before: calls.world_transform.call(node, ())?,
-            carried,
-            left,
-        })
+        Some(Move { node, kind, load, is_synced, before: calls.world_transform.call(node, ())?, carried })
     }
 
     pub fn end_move(&self, clock: &Clock, moves: &Moves, begun: &Move<W>) -> Option<()> {
@@ -186,7 +171,6 @@ impl<W: World> Dimension<W> {
         if kind == Some(Kind::Rigid) {
             self.move_rigid_body(node, write, before, after);
         }
-        self.leave_in_place(&begun.left);
         for &(body, before) in &begun.carried {
             self.carry_rigid_body(body, write.in_step, before);
         }
@@ -270,7 +254,6 @@ impl<W: World> Dimension<W> {
         collider: Collider,
         change: Change,
         is_carried: bool,
-        below: impl FnOnce() -> SmallVec<[ObjectId; 8]>,
         is_paused: bool,
     ) -> Option<()> {
         let (calls, Collider { id, rid, kind, .. }) = (&self.calls, collider);
@@ -293,7 +276,7 @@ impl<W: World> Dimension<W> {
         }
         let is_synced = calls.syncs_to_physics.call(id, ()) == Some(true);
         if is_synced && is_carried {
-            self.show_goal(id, &below());
+            self.show_goal(id);
         }
         let place = calls.world_transform.call(id, ()).filter(|place| W::is_invertible(*place))?;
         let is_at_once = match kind {

@@ -10,9 +10,7 @@
 use godot::classes::Engine;
 use godot::obj::Singleton;
 use luny_core::ObjectId;
-use smallvec::SmallVec;
 
-use super::calls::Kind;
 use super::dimension::Dimension;
 use super::records::Goal;
 use super::world::World;
@@ -20,55 +18,22 @@ use super::world::World;
 /// Even motion needs a backlog of up to a frame and a step. It may be this many times that, as real frames vary.
 const SLACK: f32 = 1.25;
 
-pub(super) type FreeBodies<W> = SmallVec<[(ObjectId, <W as World>::Transform); 1]>;
-
 impl<W: World> Dimension<W> {
-    /// Where physics has those of `bodies` that are rigid, are in the tree and move by themselves.
-    pub fn free_bodies(&self, bodies: &[ObjectId]) -> FreeBodies<W> {
-        let calls = &self.calls;
-        let place = |&body: &ObjectId| {
-            if calls.is_frozen.call(body, ())? || !calls.is_inside_tree.call(body, ())? {
-                return None;
-            }
-            // The game's code may have just moved it.
-            calls.force_update.call(body, ());
-            Some((body, calls.body_transform(calls.rid.call(body, ())?)?))
-        };
-        bodies.iter().filter_map(place).collect()
-    }
-
-    /// After a change of the platform above them, for which Godot would set them back to where their nodes are.
-    pub fn leave_in_place(&self, bodies: &FreeBodies<W>) {
-        let calls = &self.calls;
-        for &(body, place) in
-            bodies.iter().filter(|(body, _)| calls.is_inside_tree.call(*body, ()) == Some(true))
-        {
-            calls.force_update.call(body, ());
-            calls.rid.call(body, ()).inspect(|rid| calls.set_body_transform(*rid, place));
-        }
-    }
-
     /// Sets the local transform without Godot undoing it. Returns the one that the node had.
-    fn swap_transform(
-        &self,
-        body: ObjectId,
-        transform: W::Transform,
-        below: &[ObjectId],
-    ) -> Option<W::Transform> {
+    fn swap_transform(&self, body: ObjectId, transform: W::Transform) -> Option<W::Transform> {
         let calls = &self.calls;
         if !(calls.syncs_to_physics.call(body, ())? && calls.is_inside_tree.call(body, ())?) {
             return None;
         }
-        let (old, free) = (calls.transform.call(body, ())?, self.free_bodies(below));
+        let old = calls.transform.call(body, ())?;
         calls.notify_local.call(body, (&false,));
         calls.set_transform.call(body, (&transform,));
         calls.notify_local.call(body, (&true,));
-        self.leave_in_place(&free);
         Some(old)
     }
 
     /// Gives a body that is about to be changed the transform that scripts last wanted.
-    pub fn show_goal(&self, body: ObjectId, below: &[ObjectId]) {
+    pub fn show_goal(&self, body: ObjectId) {
         let engine = Engine::singleton();
         let step = engine.get_physics_frames();
         let mut goals = self.goals.borrow_mut();
@@ -77,13 +42,13 @@ impl<W: World> Dimension<W> {
         let is_from_frame = !engine.is_in_physics_frame();
         let backlog = known.as_ref().filter(|_| is_from_frame).map_or(0.0, |goal| goal.backlog);
         let actual = match known {
-            Some(goal) => goal.actual.or_else(|| self.swap_transform(body, goal.wanted, below)),
+            Some(goal) => goal.actual.or_else(|| self.swap_transform(body, goal.wanted)),
             None => Some(current),
         };
-        let rigid_bodies =
-            below.iter().copied().filter(|node| self.calls.kind(*node) == Some(Kind::Rigid)).collect();
-        let due = step + u64::from(is_from_frame);
-        goals.insert(body, Goal { wanted: current, actual, due, is_from_frame, backlog, rigid_bodies });
+        goals.insert(
+            body,
+            Goal { wanted: current, actual, due: step + u64::from(is_from_frame), is_from_frame, backlog },
+        );
     }
 
     /// Before scripts run. A goal is dropped once physics has reached it and told the node.
@@ -95,7 +60,7 @@ impl<W: World> Dimension<W> {
         let step = Engine::singleton().get_physics_frames();
         goals.retain(|body, goal| {
             if goal.actual.is_none() && goal.due >= step {
-                goal.actual = self.swap_transform(*body, goal.wanted, &goal.rigid_bodies);
+                goal.actual = self.swap_transform(*body, goal.wanted);
             }
             goal.actual.is_some()
         });
@@ -145,8 +110,7 @@ impl<W: World> Dimension<W> {
     pub fn hide_goals(&self) {
         self.goals.borrow_mut().retain(|body, goal| {
             let Some(actual) = goal.actual.take() else { return true };
-            let wanted = self.swap_transform(*body, actual, &goal.rigid_bodies);
-            wanted.map(|wanted| goal.wanted = wanted).is_some()
+            self.swap_transform(*body, actual).map(|wanted| goal.wanted = wanted).is_some()
         });
     }
 }

@@ -124,8 +124,6 @@ pub(super) struct Goal<W: World> {
     pub is_from_frame: bool,
     /// For how many seconds of the frames' motion no step has been taken yet.
     pub backlog: f32,
-    /// The rigid bodies below it.
-    pub rigid_bodies: SmallVec<[ObjectId; 1]>,
 }
 
 /// Call it before adding to a map. Where that would make the map grow, it first drops the objects that are gone.

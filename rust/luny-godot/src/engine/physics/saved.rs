@@ -150,14 +150,7 @@ impl GodotEngine {
             (&self.physics, Vec::from_iter(nodes.filter(|(node, _)| self.is_collider(*node))));
         for (body, _) in &bodies {
             in_dimension!(physics, *body, |dimension| {
-                dimension.settle(
-                    &self.nodes,
-                    dimension.calls.collider(*body)?,
-                    Change::Jump,
-                    false,
-                    Default::default,
-                    false,
-                )
+                dimension.settle(&self.nodes, dimension.calls.collider(*body)?, Change::Jump, false, false)
             });
         }
         self.touch();
