@@ -24,7 +24,7 @@ fn group_queries_equal_a_plain_scan() {
 
 #[test]
 fn what_is_kept_equals_a_fresh_look_up() {
-    run("kept.gd", &["has no signal \"rang\"", "must be a Color", "at: Luny (<script>:1)"]);
+    run("kept.gd", &["has no signal \"rang\"", "must be a Color", "must be an int", "at: Luny (<script>:1)"]);
 }
 
 #[test]

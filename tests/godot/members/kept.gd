@@ -216,6 +216,8 @@ func test_the_signals_of_a_node_follow_its_own_script() -> void:
 
 class Painter:
 	extends Node
+	static var tins: int = 1
+	var spot = Vector2i(1, 1)
 	var coats: int = 0
 	var got: Variant
 
@@ -258,3 +260,11 @@ func test_is_instance_valid_says_what_godots_does() -> void:
 		expect(behaviour.call_function("is_valid", []), is_instance_valid(value))
 	node.free()
 	expect(behaviour.call_function("is_valid", []), false)
+
+
+func test_a_static_variable_and_an_untyped_integer_vector_keep_their_types() -> void:
+	var node := add(scene, Painter.new())
+	result_of("it.spot.x += 1; it.tins = 2.5", [node])
+	expect([var_to_str(node.spot), var_to_str(Painter.tins)], ["Vector2i(2, 1)", "2"])
+	result_of('it.spot /= 2; it.tins = "many"', [node])
+	expect([node.spot, Painter.tins], [Vector2(1, 0.5), 2])

@@ -7,6 +7,7 @@ use luny_core::engine::{EngineError, EngineResult, Objects};
 use luny_core::{Function, ObjectId, Text, Value};
 use luny_script::Behaviour;
 
+use super::collections::integer_form;
 use super::declared::{Declared, packed_item};
 use super::effects::Effect;
 use super::raw::{self, ObjectPointer};
@@ -245,11 +246,13 @@ impl GodotEngine {
         // A dictionary's entry and an instance's own property may change their type, so they are spared any loss.
         let is_open = matches!(owner.get_type(), VariantType::OBJECT | VariantType::DICTIONARY);
         let current = || raw::get_named(owner, name).map_or(VariantType::NIL, |current| current.get_type());
-        match (declared, value.as_number().and_then(values::whole)) {
-            // A variable with no declared type that holds an integer is meant to go on holding one.
-            (Some((Ok(_), true)), Some(whole)) if current() == VariantType::INT => Ok(whole.to_variant()),
-            (Some((converted, _)), _) => converted,
-            (None, _) => match Declared::of_kind(current()).convert(value) {
+        match declared {
+            // A variable with no declared type that holds an integer or an integer vector is meant to go on holding one.
+            Some((Ok(loose), true)) => {
+                Ok(integer_form(&loose).filter(|whole| whole.get_type() == current()).unwrap_or(loose))
+            }
+            Some((converted, _)) => converted,
+            None => match Declared::of_kind(current()).convert(value) {
                 Ok(converted) if !is_open || is_lossless(&converted, value) => Ok(converted),
                 Err(reason) if !is_open => Err(reason),
                 _ => Declared::of_kind(VariantType::NIL).convert(value),

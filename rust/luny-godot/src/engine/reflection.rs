@@ -195,13 +195,22 @@ fn filled<T>(cell: &OnceCell<T>, make: impl FnOnce() -> T) -> &T {
 }
 
 fn is_heading(entry: &VarDictionary) -> bool {
-    let headings = PropertyUsageFlags::CATEGORY | PropertyUsageFlags::GROUP | PropertyUsageFlags::SUBGROUP;
-    field::<i64>(entry, "usage").cast_unsigned() & headings.ord() != 0
+    has_usage(entry, PropertyUsageFlags::CATEGORY | PropertyUsageFlags::GROUP | PropertyUsageFlags::SUBGROUP)
+}
+
+fn has_usage(entry: &VarDictionary, any_of: PropertyUsageFlags) -> bool {
+    field::<i64>(entry, "usage").cast_unsigned() & any_of.ord() != 0
 }
 
 fn properties_of(object: &Gd<Object>) -> FxHashMap<StringName, Declared> {
-    let entries = object.get_property_list();
-    let typed = entries.iter_shared().filter(|entry| !is_heading(entry));
+    let (entries, of_script) =
+        (object.get_property_list(), object.get_script().map(|it| it.get_property_list()));
+    // Only the script itself lists its static variables.
+    let statics = of_script
+        .iter()
+        .flat_map(Array::iter_shared)
+        .filter(|entry| has_usage(entry, PropertyUsageFlags::SCRIPT_VARIABLE));
+    let typed = statics.chain(entries.iter_shared()).filter(|entry| !is_heading(entry));
     let named = typed.map(|entry| (field::<StringName>(&entry, "name"), declared(&entry)));
     // A name with a slash belongs to one instance, such as a shader's parameter.
     named.filter(|(name, _)| !name.contains("/")).collect()
