@@ -136,6 +136,36 @@ pub(crate) unsafe trait Passed {
     fn result_address(&mut self) -> *mut c_void {
         ptr::from_mut(self).cast()
     }
+
+    /// A result that Godot has just written.
+    #[inline(always)]
+    fn reread(self) -> Self
+    where
+        Self: Sized,
+    {
+        self
+    }
+}
+
+// SAFETY: glam lays it out as Godot does.
+unsafe impl Passed for Vec3 {
+    fn fits(type_name: &str, _is_result: bool) -> bool {
+        type_name == "Vector3"
+    }
+
+    #[inline(always)]
+    fn empty() -> Self {
+        Self::ZERO
+    }
+
+    /// Godot writes X and Y together, and the compiler would read Y and Z together, which stalls the processor.
+    #[inline(always)]
+    fn reread(self) -> Self {
+        // SAFETY: they are references.
+        unsafe {
+            Self::new(ptr::read_volatile(&self.x), ptr::read_volatile(&self.y), ptr::read_volatile(&self.z))
+        }
+    }
 }
 
 macro_rules! passed {
@@ -180,7 +210,6 @@ passed! {
     f64: "float" = 0.0,
     Vec2: "Vector2" = Vec2::ZERO,
     Vector2: "Vector2" = Vector2::ZERO,
-    Vec3: "Vector3" = Vec3::ZERO,
     Vector3: "Vector3" = Vector3::ZERO,
     IVec2: "Vector2i" = IVec2::ZERO,
     IVec3: "Vector3i" = IVec3::ZERO,
@@ -278,7 +307,7 @@ impl<P: Parameters, R: Passed> Method<P, R> {
     pub unsafe fn call_on(&self, object: ObjectPointer, arguments: P::Arguments<'_>) -> R {
         let mut result = R::empty();
         unsafe { self.call_into(object, arguments, &mut result) };
-        result
+        result.reread()
     }
 
     /// # Safety

@@ -5,7 +5,7 @@ use luny_core::{Color, List, Map, ObjectId, Point, Text, Value};
 use luny_ir::operators::is_true;
 use luny_ir::{Fault, Outcome, Register, Type};
 
-use crate::state::Run;
+use crate::state::{Packed, Run};
 
 /// A type in which a block can take an argument.
 ///
@@ -28,6 +28,17 @@ pub trait FromValue: Clone + 'static {
     #[inline]
     fn from_live(value: &Value, _run: &Run) -> Outcome<Self> {
         Self::from_value(value)
+    }
+}
+
+impl Packed {
+    /// It as a `T`, if it is usual for that. A function that is passed by its name is not always inlined.
+    #[inline(always)]
+    pub(super) fn usual<T: FromValue>(self) -> Option<T> {
+        self.unpack(
+            #[inline(always)]
+            |value| T::from_usual(value),
+        )
     }
 }
 

@@ -69,7 +69,7 @@ impl<'a> InlineArguments<'a> {
             (fed, _, vector) if fed == self.taken && !vector.x.is_nan() => {
                 T::from_usual(&ManuallyDrop::new(vector.into()))
             }
-            _ => Packed::read(cells(self.op, self.run, self.taken)?).unpack(T::from_usual),
+            _ => Packed::read(cells(self.op, self.run, self.taken)?).usual(),
         }
     }
 

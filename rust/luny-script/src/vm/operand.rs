@@ -19,7 +19,7 @@ impl<T: FromValue> Operand<T> {
     pub fn get(&self, run: &Run) -> Outcome<T> {
         match &self.0 {
             OperandSource::Register(register) => {
-                if let Some(value) = run.packed(*register).unpack(T::from_usual) {
+                if let Some(value) = run.packed(*register).usual() {
                     return Ok(value);
                 }
                 return Ok(read_apart(run, *register)?);
@@ -55,7 +55,7 @@ impl Operand<bool> {
 
 #[inline(always)]
 fn read<T: FromValue>(run: &Run, register: Register) -> Outcome<T> {
-    match run.packed(register).unpack(T::from_usual) {
+    match run.packed(register).usual() {
         Some(value) => Ok(value),
         None => read_any(run, register),
     }
