@@ -18,6 +18,7 @@ use luny_core::ObjectId;
 use super::api::{self, MethodInfo};
 use super::interface::{self, PointerCall, STAND_IN};
 use super::raw::{self, ObjectPointer};
+use super::stalls;
 
 /// One of Godot's own classes.
 #[derive(Clone, Copy)]
@@ -161,10 +162,7 @@ unsafe impl Passed for Vec3 {
     /// Godot writes X and Y together, and the compiler would read Y and Z together, which stalls the processor.
     #[inline(always)]
     fn reread(self) -> Self {
-        // SAFETY: they are references.
-        unsafe {
-            Self::new(ptr::read_volatile(&self.x), ptr::read_volatile(&self.y), ptr::read_volatile(&self.z))
-        }
+        stalls::reread_solid(&self)
     }
 }
 

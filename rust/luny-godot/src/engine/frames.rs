@@ -69,6 +69,12 @@ impl Frame {
         self.local_direction(offset).filter(|local| local.is_finite())
     }
 
+    /// Like [`local_direction`](Self::local_direction), where a parent of zero scale counts as none.
+    #[inline(always)]
+    pub fn direction_or_own(&self, world: Point) -> Point {
+        self.local_direction(world).unwrap_or(world)
+    }
+
     #[inline(always)]
     pub fn local_direction(&self, world: Point) -> Option<Point> {
         match *self {

@@ -272,22 +272,20 @@ impl GodotEngine {
         }
     }
 
-    /// A parent of zero scale counts as none.
     #[inline(always)]
     pub(super) fn turn(&self, node: Placed, frame: &Frame, direction: Point) {
-        let local = |direction| frame.local_direction(direction).unwrap_or(direction);
         // A negative scale has turned the forward axis round already.
         let rotation = match self.transforms.scale(node) {
             Point::Flat(scale) => {
-                let forward = local(direction).flat() * scale.x.signum();
+                let forward = frame.direction_or_own(direction).flat() * scale.x.signum();
                 (forward.is_finite() && forward != Vec2::ZERO).then(|| Rotation::Flat(forward.to_angle()))
             }
-            Point::Solid(scale) => {
-                (local(direction).solid() * scale.z.signum()).try_normalize().map(|forward| {
-                    let up = local(Point::Solid(Vec3::Y)).solid();
+            Point::Solid(scale) => (frame.direction_or_own(direction).solid() * scale.z.signum())
+                .try_normalize()
+                .map(|forward| {
+                    let up = frame.direction_or_own(Point::Solid(Vec3::Y)).solid();
                     Rotation::Solid(looking_along(forward, up, self.transforms.rotation_order(node)))
-                })
-            }
+                }),
         };
         if let Some(rotation) = rotation {
             self.write(

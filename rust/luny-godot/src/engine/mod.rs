@@ -56,6 +56,7 @@ pub(crate) mod signatures;
 mod sites;
 mod slots;
 mod spawn;
+mod stalls;
 mod storage;
 mod stored;
 mod switching;

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3};
 use luny_core::Point;
 use luny_core::engine::{HostId, MoveError, Rotation, Space, Target, Transforms, approach};
 
-use super::GodotEngine;
 use super::frames::Frame;
 use super::live::Family;
+use super::{GodotEngine, stalls};
 
 /// What `Node2D` makes of a zero scale. `Node3D` would keep it, and then fail to invert its transform.
 const SMALLEST_SCALE: f32 = 1e-5;
@@ -184,7 +184,7 @@ impl Transforms for GodotEngine {
     }
 
     fn look_at(&self, target: Target, goal: Point) -> Result<(), MoveError> {
-        let mut frame = Frame::World;
+        let (goal, mut frame) = (stalls::reread(&goal), Frame::World);
         if let Some((node, from)) = self.framed(target, &mut frame) {
             self.turn(node, &frame, MoveError::check(from.offset_to(goal))?);
         } else {

@@ -90,6 +90,17 @@ impl Game {
         if can_be_refused { self.budget.spend(WORK_OF_QUEUING) } else { Ok(()) }
     }
 
+    /// Like [`deliver`](Self::deliver). Only an event that has to wait is copied.
+    #[inline]
+    fn deliver_event(&self, instance: &Rc<Instance>, message: &Message) -> Outcome {
+        if instance.has(Flags::BUSY | Flags::DESTROYED) || self.pending.is_loading.get() {
+            return self.deliver(instance, Notice::Event(message.clone()));
+        }
+        self.admit(&instance.program)?;
+        self.session(instance, |run| self.handle_event(run, message));
+        Ok(())
+    }
+
     /// Delivers what no block asked for, so that a refusal has no block to be reported at.
     pub fn deliver_from_outside(&self, instance: &Rc<Instance>, notice: Notice) {
         let callbacks = &instance.program.handlers.callbacks;
@@ -116,6 +127,41 @@ impl Game {
         outcome.ok()
     }
 
+    /// A behaviour that is not active runs only if it has the flags that are `wanted`.
+    #[inline(always)]
+    fn may_run(&self, instance: &Instance, wanted: Flags) -> bool {
+        instance.has(Flags::ACTIVE | wanted)
+            && !instance.has(Flags::DESTROYED)
+            && !self.budget.is_cut_off.get()
+    }
+
+    #[inline]
+    fn run_handler(&self, run: &Run, steps: &Steps, wanted: Flags) {
+        self.budget.rounds.set(0);
+        if self.may_run(run.instance, wanted) {
+            steps.attempt(run);
+        }
+    }
+
+    #[inline]
+    fn handle_event(&self, run: &Run, Message { event, value, sender }: &Message) {
+        let arguments = std::slice::from_ref(value);
+        let scope = Scope { event: Some(event), arguments, other: *sender, ..Scope::new(run.delta()) };
+        for (name, site, steps) in &run.instance.program.handlers.events {
+            let is_meant = match name.constant() {
+                Some(name) => name == event,
+                None => {
+                    self.may_run(run.instance, Flags::NONE)
+                        && run.guard(*site, || name.get(run)).is_ok_and(|name| name == *event)
+                }
+            };
+            if is_meant {
+                run.note(*site, || describe_event(run, event, value, *sender));
+                self.run_handler(&run.with(&scope), steps, Flags::NONE);
+            }
+        }
+    }
+
     fn handle(&self, run: &Run, notice: Notice) {
         let instance = run.instance;
         let handlers = &instance.program.handlers;
@@ -124,35 +170,10 @@ impl Game {
         } else {
             Flags::NONE
         };
-        let may_run = || {
-            instance.has(Flags::ACTIVE | wanted)
-                && !instance.has(Flags::DESTROYED)
-                && !self.budget.is_cut_off.get()
-        };
-        let run_one = |steps: &Steps, scope: &Scope| {
-            self.budget.rounds.set(0);
-            if may_run() {
-                steps.attempt(&run.with(scope));
-            }
-        };
-        let mut scope = *run.scope();
+        let run_one = |steps: &Steps, scope: &Scope| self.run_handler(&run.with(scope), steps, wanted);
+        let mut scope = Scope::new(run.delta());
         match notice {
-            Notice::Event(Message { event, value, sender }) => {
-                (scope.event, scope.arguments, scope.other) =
-                    (Some(&event), std::slice::from_ref(&value), sender);
-                for (name, site, steps) in &handlers.events {
-                    let is_meant = match name.constant() {
-                        Some(name) => *name == event,
-                        None => {
-                            may_run() && run.guard(*site, || name.get(run)).is_ok_and(|name| name == event)
-                        }
-                    };
-                    if is_meant {
-                        run.note(*site, || describe_event(run, &event, &value, sender));
-                        run_one(steps, &scope);
-                    }
-                }
-            }
+            Notice::Event(message) => self.handle_event(run, &message),
             Notice::Game(event) => {
                 let pad = match event {
                     GameEvent::GamepadConnects(pad) | GameEvent::GamepadDisconnects(pad) => {
@@ -196,7 +217,7 @@ impl Game {
         if !Self::hears(&instance.program, &message.event) {
             return Ok(());
         }
-        self.deliver(instance, Notice::Event(message.clone()))
+        self.deliver_event(instance, message)
     }
 
     /// Those that awake because of the event do not get it.
@@ -208,7 +229,7 @@ impl Game {
             for instance in
                 group.members().filter(|member| member.has(Flags::ACTIVE) && member.serial.get() <= newest)
             {
-                self.deliver(&instance, Notice::Event(message.clone()))?;
+                self.deliver_event(&instance, message)?;
             }
         }
         Ok(())

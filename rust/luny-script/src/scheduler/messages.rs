@@ -34,6 +34,7 @@ impl Run<'_> {
     }
 
     /// `host.Send(event, value)`.
+    #[inline(always)]
     pub fn send(&self, host: ObjectId, event: Text, value: Value) -> Outcome {
         let instances = self.game.instances_of(host);
         if !instances

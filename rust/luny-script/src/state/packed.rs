@@ -42,6 +42,12 @@ impl Packed {
         cells[2].set(self.0[2]);
     }
 
+    /// A word at a time, since one wide read of words that have just been written would stall.
+    #[inline(always)]
+    pub(crate) fn copy(to: &[Cell<u64>; Self::WORDS], from: &[Cell<u64>; Self::WORDS]) {
+        to.iter().zip(from).for_each(|(to, from)| to.set(from.get()));
+    }
+
     /// `None` for a value that is shared.
     #[inline(always)]
     pub(crate) fn of(value: &Value) -> Option<Self> {

@@ -150,8 +150,7 @@ fn remember(op: &Op, rest: &[Op], run: &Run) -> Flow {
         return fail(op, run, Fault::REPORTED);
     }
     if let Some(((answer, stamp), result)) = memory(op, run).zip(plain_result(op, run)) {
-        // By its type, since one wide read of words that have just been written would stall.
-        Packed::read(result).unpack(|value| Packed::put(value, answer));
+        Packed::copy(answer, result);
         stamp.set(before);
     }
     next(op, rest, run)

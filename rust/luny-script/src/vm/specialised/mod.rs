@@ -102,10 +102,7 @@ fn compare<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run,
 #[inline(never)]
 fn copy<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
-    let copied = operands.plain(0).zip(operands.plain(1)).map(|(to, from)| {
-        // A word at a time, since one wide read of words that have just been written would stall.
-        to.iter().zip(from).for_each(|(to, from)| to.set(from.get()));
-    });
+    let copied = operands.plain(0).zip(operands.plain(1)).map(|(to, from)| Packed::copy(to, from));
     finish::<SHAPE>(copied.map(|()| false), op, rest, run)
 }
 
