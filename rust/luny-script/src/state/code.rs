@@ -4,17 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use glam::Vec2;
 use luny_core::{Text, Value};
 use luny_ir::{Exit, Index, Label, Located, Outcome, Register, Signature, Site, Space, Status};
 use smallvec::SmallVec;
 
-use super::{CallSite, Global, Lines, Packed, Rounds, Run, ScriptFunction, Store};
+use super::{CallSite, Global, LastNumber, LastVector, Lines, Packed, Rounds, Run, ScriptFunction, Store};
 
 /// Executes an instruction, and goes on among those after it that it is given.
-///
-/// The number and the vector are the accumulators. One that does not start with NaN is the result of the instruction before.
-pub(crate) type Execute = fn(&Op, &[Op], &Run, f64, Vec2) -> Flow;
+pub(crate) type Execute = fn(&Op, &[Op], &Run, LastNumber, LastVector) -> Flow;
 
 /// Where a chain of instructions has come to: an exit, or the position at which to go on.
 ///

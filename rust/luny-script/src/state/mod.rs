@@ -3,6 +3,7 @@
 //! Re-entry is ordinary: any call into a native or the engine may come back in. So all state is in cells, no borrow
 //! is held across such a call, and lists are walked by index.
 
+mod accumulator;
 mod budget;
 mod clocks;
 mod code;
@@ -33,6 +34,7 @@ mod stack;
 mod store;
 mod writers;
 
+pub(crate) use accumulator::{HAS_ACCUMULATORS, LastNumber, LastVector};
 pub(crate) use budget::Budget;
 pub(crate) use clocks::Clocks;
 pub(crate) use code::{

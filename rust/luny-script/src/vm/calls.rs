@@ -1,13 +1,12 @@
 //! Calls of a script's own functions. Their parameters are temporaries, which a call inside the function spills.
 
-use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Exit, Fault, Outcome, Register};
 
 use super::interpreter::{fail, interpret, next};
-use crate::state::{CallSite, Flow, Op, Packed, Run, ScriptFunction};
+use crate::state::{CallSite, Flow, LastNumber, LastVector, Op, Packed, Run, ScriptFunction};
 
-pub(super) fn invoke(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn invoke(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     match run.code.calls[op.operands[0] as usize].make(run) {
         Ok(()) => next(op, rest, run),
         Err(fault) => fail(op, run, fault),

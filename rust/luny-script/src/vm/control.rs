@@ -2,13 +2,12 @@
 
 use std::any::TypeId;
 
-use glam::Vec2;
 use luny_ir::{Fault, Instruction, Label, Register, Space, Status};
 
 use super::interpreter::{fail, go_to, jump, next, skip};
-use crate::state::{Field, Flags, Flow, NativeCode, Op, Packed, Run};
+use crate::state::{Field, Flags, Flow, LastNumber, LastVector, NativeCode, Op, Packed, Run};
 
-pub(super) fn load_global(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn load_global(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     /// The value's place on the stack would keep the call of the next instruction from being a jump.
     #[inline(never)]
     fn load(op: &Op, run: &Run) {
@@ -26,7 +25,7 @@ impl NativeCode {
 }
 
 /// Compiled for each closure. A processor predicts a jump or a call well only if it leads to few places.
-fn call<F: 'static>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn call<F: 'static>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     if op.native.as_ref().is_some_and(|native| (native.body.call)(run)) {
         next(op, rest, run)
     } else {
@@ -36,7 +35,7 @@ fn call<F: 'static>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
     }
 }
 
-pub(super) fn end_round(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn end_round(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let [rounds, round, target, _] = op.operands;
     match (run.code.loops.get(rounds as usize), run.words[Space::Frame as usize].get(round as usize)) {
         (Some(rounds), Some(round)) if rounds.pay_unchecked(run) => {
@@ -60,7 +59,7 @@ fn end_checked_round(op: &Op, rest: &[Op], run: &Run) -> Flow {
     }
 }
 
-pub(super) fn count(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn count(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let ([rounds, counter, target, _], words) = (op.operands, run.words[Space::Frame as usize]);
     if let Some(rounds) = run.code.loops.get(rounds as usize)
         && let Some((counter, end)) = words.get(counter as usize).zip(words.get(rounds.end as usize))
@@ -94,7 +93,7 @@ fn count_checked(op: &Op, rest: &[Op], run: &Run) -> Flow {
 }
 
 /// A loop that waits may go round for ever, so only its rounds in this handler run count.
-pub(super) fn end_waiting_round(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn end_waiting_round(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let [rounds, word, target, _] = op.operands;
     let round = Register { space: Space::Instance, word };
     run.write_number(round, run.packed(round).number().unwrap_or_default() + 1.0);
@@ -113,25 +112,25 @@ fn planned(op: &Op, run: &Run) -> f64 {
     run.packed(planned).number().unwrap_or(f64::INFINITY)
 }
 
-pub(super) fn always_jump(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn always_jump(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     jump(op, rest, run)
 }
 
-pub(super) fn set_field(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn set_field(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     Field(op.operands[0]).set(run, op.operands[1].into());
     next(op, rest, run)
 }
 
-pub(super) fn switch(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn switch(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let case = Field(op.operands[0]).get(run) as u32;
     skip(if case < op.operands[1] { case } else { 0 }, op, rest, run)
 }
 
-pub(super) fn jump_if_halted(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn jump_if_halted(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     if run.instance.has(Flags::HALTED) { jump(op, rest, run) } else { next(op, rest, run) }
 }
 
-pub(super) fn tick(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn tick(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let [job, failure, ..] = op.operands;
     match run.code.jobs[job as usize].tick(run) {
         Status::Success => next(op, rest, run),

@@ -1,15 +1,14 @@
 //! The general form of the instructions that work on values, for operands of any type.
 
-use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Arithmetic, Comparison, Instruction, Label, Outcome, Register, limits, operators};
 
 use super::interpreter::{fail, go_to, next};
 use super::specialised;
-use crate::state::{Flags, Flow, Op, Packed, Run};
+use crate::state::{Flags, Flow, LastNumber, LastVector, Op, Packed, Run};
 
 #[inline(never)]
-pub(super) fn general(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn general(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     match execute(op, run) {
         Ok(None) => next(op, rest, run),
         Ok(Some(target)) => go_to(target, rest, run),

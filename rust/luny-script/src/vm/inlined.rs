@@ -12,7 +12,7 @@ use luny_ir::{Fault, Space};
 
 use super::interpreter::{call_native, fail, next, next_with};
 use super::{FromValue, IntoValue};
-use crate::state::{Flow, Op, Packed, Run};
+use crate::state::{Flow, LastNumber, LastVector, Op, Packed, Run};
 
 /// The usual case of a native that gives a value. It is a type, so that a form can be compiled for it.
 /// [`inline!`](crate::inline) makes one.
@@ -97,8 +97,8 @@ pub(crate) fn compute<I: Inline, const FED: usize>(
     op: &Op,
     rest: &[Op],
     run: &Run,
-    number: f64,
-    vector: Vec2,
+    number: LastNumber,
+    vector: LastVector,
 ) -> Flow {
     /// Gives the accumulators.
     #[inline(always)]
@@ -117,7 +117,7 @@ pub(crate) fn compute<I: Inline, const FED: usize>(
             },
         )
     }
-    match attempt::<I>(InlineArguments { op, run, taken: 0, fed: (FED, number, vector) }) {
+    match attempt::<I>(InlineArguments { op, run, taken: 0, fed: (FED, number.get(), vector.get()) }) {
         Some((number, vector)) => next_with(number, vector, op, rest, run),
         None => call_native(op, rest, run),
     }
@@ -133,7 +133,7 @@ fn memory<'a>(op: &Op, run: &Run<'a>) -> Option<(&'a [Cell<u64>; Packed::WORDS],
 }
 
 /// For a native whose answer is the same for every instance, until a group may have changed.
-pub(crate) fn recall(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(crate) fn recall(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let kept = memory(op, run).filter(|(_, stamp)| stamp.get() == run.log.group_stamp());
     match kept.zip(plain_result(op, run)) {
         Some(((answer, _), result)) => Packed::read(answer).write(result),

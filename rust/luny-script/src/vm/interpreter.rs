@@ -11,7 +11,7 @@
 use glam::Vec2;
 use luny_ir::{Exit, Fault, Label, Register};
 
-use crate::state::{Execute, Flow, Function, Op, Packed, Run};
+use crate::state::{Execute, Flow, Function, LastNumber, LastVector, Op, Packed, Run};
 
 /// How many instructions may follow the first if their calls do not become jumps. An unoptimised build has large frames.
 const LONGEST_CHAIN: usize = if cfg!(debug_assertions) { 1 } else { 48 };
@@ -32,14 +32,16 @@ pub(super) fn interpret(run: &Run, entry: Label) -> Exit {
 /// Executes `op` in a form, with nothing in the accumulators.
 #[inline(always)]
 pub(super) fn start(form: Execute, op: &Op, rest: &[Op], run: &Run) -> Flow {
-    form(op, rest, run, f64::NAN, Vec2::NAN)
+    form(op, rest, run, LastNumber::new(f64::NAN), LastVector::new(Vec2::NAN))
 }
 
 /// Like [`next`], after `op` has written `number` or `vector` to its result. The other is NaN.
 #[inline(always)]
 pub(super) fn next_with(number: f64, vector: Vec2, op: &Op, rest: &[Op], run: &Run) -> Flow {
     match rest.split_first() {
-        Some((next, rest)) => next.execute.get()(next, rest, run, number, vector),
+        Some((next, rest)) => {
+            next.execute.get()(next, rest, run, LastNumber::new(number), LastVector::new(vector))
+        }
         None => Flow::resume(Label(op.position + 1)),
     }
 }

@@ -2,14 +2,13 @@
 
 use std::mem::ManuallyDrop;
 
-use glam::Vec2;
 use luny_core::engine::Engine;
 use luny_core::{ObjectId, Text, Value};
 use luny_ir::Fault;
 
 use super::inlined::{InlineArguments, cells, plain_result};
 use super::interpreter::{call_native, fail, next};
-use crate::state::{Flow, Op, Packed, Run};
+use crate::state::{Flow, LastNumber, LastVector, Op, Packed, Run};
 
 /// A use of an object's member. Its operands are the object and then plain values.
 pub(crate) trait MemberUse {
@@ -68,7 +67,13 @@ impl<const ARGUMENTS: usize> MemberUse for Call<ARGUMENTS> {
     }
 }
 
-pub(crate) fn use_member<U: MemberUse>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(crate) fn use_member<U: MemberUse>(
+    op: &Op,
+    rest: &[Op],
+    run: &Run,
+    _: LastNumber,
+    _: LastVector,
+) -> Flow {
     /// `None` after a panic. Its values on the stack would keep the call of the next instruction from being a jump.
     #[inline(never)]
     fn attempt<U: MemberUse>(op: &Op, run: &Run) -> Option<bool> {

@@ -7,7 +7,7 @@ use luny_ir::{Exit, Index, Instruction, Label, Located, Register, Space};
 
 use super::general::general;
 use super::{calls, collections, control};
-use crate::state::{Code, Execute, Flow, Inlined, Native, Op};
+use crate::state::{Code, Execute, Flow, HAS_ACCUMULATORS, Inlined, Native, Op};
 
 /// How the instruction at position `at` starts out, and its operands.
 fn encode(instruction: Instruction, at: u32) -> (Execute, [u32; 4]) {
@@ -69,6 +69,7 @@ impl Code {
                 }
                 _ => None,
             });
+        let computed = computed.filter(|_| HAS_ACCUMULATORS);
         read.iter().position(|register| Some(*register) == computed).map_or(0, |index| index + 1)
     }
 

@@ -5,17 +5,17 @@
 
 use std::rc::Rc;
 
-use glam::Vec2;
 use luny_ir::{Exit, Instruction, Label, Status};
 
 use super::calls::invoke;
 use super::interpreter::{fail, interpret, next, start};
 use crate::state::{
-    Activation, Debugging, Flags, Flow, NativeCode, Op, Patches, PlainCall, PointKind, Run, Writer,
+    Activation, Debugging, Flags, Flow, LastNumber, LastVector, NativeCode, Op, Patches, PlainCall,
+    PointKind, Run, Writer,
 };
 
 /// A call that leaves its place on the stack, for an error inside it.
-pub(super) fn recorded_call(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn recorded_call(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let depth = run.game.budget.calls.get() as usize;
     let Some(record) = run.game.debugging.as_ref().and_then(|debugging| debugging.plain_calls.get(depth))
     else {
@@ -40,7 +40,7 @@ impl NativeCode {
     }
 }
 
-pub(super) fn trap(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn trap(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let at = op.position;
     let is_wanted = |debugging: &&Debugging| debugging.is_engaged.get() || run.instance.has(Flags::FOLLOWED);
     match run.game.debugging.as_ref().filter(is_wanted) {

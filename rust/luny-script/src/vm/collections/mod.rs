@@ -6,13 +6,12 @@
 mod attempts;
 mod operands;
 
-use glam::Vec2;
 use luny_core::Value;
 use luny_ir::{Instruction, Register};
 
 use self::operands::{Third, list, shared};
 use super::interpreter::{call_native, skip, start};
-use crate::state::{Access, AccessKind, Execute, Flow, Op, Run};
+use crate::state::{Access, AccessKind, Execute, Flow, LastNumber, LastVector, Op, Run};
 
 /// The form of an attempt that is rare enough to be compiled only once.
 macro_rules! form {
@@ -35,7 +34,7 @@ macro_rules! shaped {
         fn slow<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run) -> Flow {
             finish(attempt::<SHAPE>(op, run), op, rest, run)
         }
-        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+        fn form<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
             $(if let Some(access) = access_of(op)
                 && let Some(skipped) = attempts::$quick(run, &access.shaped::<SHAPE>(Third::$third))
             {
@@ -81,7 +80,7 @@ fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run) -> Flow {
 }
 
 /// The form that an instruction with an [`Access`] starts in.
-pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let usual = run.code.form_of(op.native.as_ref().expect("a call has a native"), op.position);
     let form = access_of(op).and_then(|access| form_for(access, op, run)).unwrap_or(usual);
     op.execute.set(form);

@@ -5,7 +5,7 @@ use luny_ir::operators::Lanes;
 use luny_ir::{Arithmetic, Register};
 
 use super::shapes::{COPIES, Operands, choose_again, forms, shape};
-use crate::state::{Execute, Flow, Op, Packed, Run};
+use crate::state::{Execute, Flow, LastNumber, LastVector, Op, Packed, Run};
 use crate::vm::interpreter::{next, next_with, start};
 
 /// The widths of operands that have forms of their own: those of 2D. The last stands for any.
@@ -61,12 +61,12 @@ fn on_numbers<const OP: usize, const SHAPE: usize, const FED: usize>(
     op: &Op,
     rest: &[Op],
     run: &Run,
-    fed: f64,
-    _: Vec2,
+    fed: LastNumber,
+    _: LastVector,
 ) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let compute = || {
-        let number = |operand| if operand == FED { Some(fed) } else { operands.number(operand) };
+        let number = |operand| if operand == FED { Some(fed.get()) } else { operands.number(operand) };
         let result =
             Arithmetic::ALL[OP].on_numbers(number(1)?, number(2)?).filter(|result| !result.is_nan())?;
         Some((result, operands.head(0)?))
@@ -86,9 +86,10 @@ fn on_lanes<const OP: usize, const SHAPE: usize, const FED: usize>(
     op: &Op,
     rest: &[Op],
     run: &Run,
-    number: f64,
-    vector: Vec2,
+    number: LastNumber,
+    vector: LastVector,
 ) -> Flow {
+    let (number, vector) = (number.get(), vector.get());
     let (operands, widths) = (Operands::<SHAPE>(op, run), WIDTHS[SHAPE / 8]);
     let compute = || {
         let lanes = |operand: usize| match (widths.map(|widths| widths[operand - 1]), operand == FED) {

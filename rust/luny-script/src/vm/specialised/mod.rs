@@ -12,13 +12,12 @@ mod shapes;
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
 
-use glam::Vec2;
 use luny_core::{ObjectId, Value};
 use luny_ir::{Arithmetic, Comparison, Instruction, Register, UnaryOp, operators};
 
 use self::shapes::{COPIES, Operands, choose_again, forms, shape};
 use super::interpreter::{jump, next, start};
-use crate::state::{Execute, Flow, Op, Packed, Run};
+use crate::state::{Execute, Flow, LastNumber, LastVector, Op, Packed, Run};
 
 /// A form for each shape.
 macro_rules! shapes {
@@ -91,7 +90,13 @@ fn finish<const SHAPE: usize>(done: Option<bool>, op: &Op, rest: &[Op], run: &Ru
     }
 }
 
-fn compare<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn compare<const OP: usize, const SHAPE: usize>(
+    op: &Op,
+    rest: &[Op],
+    run: &Run,
+    _: LastNumber,
+    _: LastVector,
+) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let numbers =
         operands.number(0).zip(operands.number(1)).filter(|(left, right)| !(left.is_nan() | right.is_nan()));
@@ -100,14 +105,14 @@ fn compare<const OP: usize, const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run,
 }
 
 #[inline(never)]
-fn copy<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn copy<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let copied = operands.plain(0).zip(operands.plain(1)).map(|(to, from)| Packed::copy(to, from));
     finish::<SHAPE>(copied.map(|()| false), op, rest, run)
 }
 
 /// Any other value that is not shared goes on to [`copy`], so that a move of both does not choose again each time.
-fn copy_number<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn copy_number<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     match operands.head(0).zip(operands.number(1)) {
         Some((to, number)) if !number.is_nan() && to.get() != Packed::SHARED => to.set(number.to_bits()),
@@ -117,13 +122,13 @@ fn copy_number<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: V
 }
 
 /// Copies any value, and is for a move that has met a string or a list.
-fn share<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn share<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     run.copy(operands.register(0), operands.register(1));
     next(op, rest, run)
 }
 
-fn jump_if<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn jump_if<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let jumps = match Operands::<SHAPE>(op, run).head(0).map(Cell::get) {
         Some(Packed::TRUE) => Some(SHAPE >> 1 == 1),
         Some(Packed::FALSE) => Some(SHAPE >> 1 == 0),
@@ -138,7 +143,7 @@ fn is_freed(run: &Run, id: u64) -> bool {
     operators::is_missing(&ManuallyDrop::new(Value::Object(ObjectId(id))), Some(run.engine()))
 }
 
-fn jump_if_there<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn jump_if_there<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let holds = match Operands::<SHAPE>(op, run).cells(0).map(Packed::read) {
         Some(Packed([Packed::OBJECT, id, _])) => Some(!is_freed(run, id)),
         Some(Packed([Packed::NULL, ..])) => Some(false),
@@ -147,7 +152,13 @@ fn jump_if_there<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _:
     finish::<SHAPE>(holds.map(|holds| holds == (SHAPE >> 1 == 1)), op, rest, run)
 }
 
-fn jump_if_missing<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn jump_if_missing<const SHAPE: usize>(
+    op: &Op,
+    rest: &[Op],
+    run: &Run,
+    _: LastNumber,
+    _: LastVector,
+) -> Flow {
     let is_missing = Operands::<SHAPE>(op, run).plain(0).map(|cells| match cells[0].get() {
         Packed::OBJECT => is_freed(run, cells[1].get()),
         head => head == Packed::NULL,
@@ -155,7 +166,7 @@ fn jump_if_missing<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, 
     finish::<SHAPE>(is_missing.map(|is_missing| is_missing == (SHAPE >> 1 == 1)), op, rest, run)
 }
 
-fn same_object<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn same_object<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let id = |operand| {
         operands.cells(operand).filter(|cells| cells[0].get() == Packed::OBJECT).map(|it| it[1].get())
@@ -165,7 +176,7 @@ fn same_object<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: V
     finish::<SHAPE>(jumps, op, rest, run)
 }
 
-fn same_text<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn same_text<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     #[inline(never)]
     fn are_equal(run: &Run, left: Register, right: Register) -> Option<bool> {
         run.peek(left, |left| {
@@ -180,7 +191,7 @@ fn same_text<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec
     finish::<SHAPE>(are_equal.map(|are_equal| are_equal == (SHAPE >> 2 == 1)), op, rest, run)
 }
 
-fn negate<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: f64, _: Vec2) -> Flow {
+fn negate<const SHAPE: usize>(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
     let operands = Operands::<SHAPE>(op, run);
     let compute = || {
         let number = operands.number(1).filter(|number| !number.is_nan())?;
