@@ -137,7 +137,7 @@ impl TransformBinds {
             self.records.unpin(former.node.id());
         }
         if let Some(host) = host {
-            self.records.pin(host.node.id());
+            self.records.pin(host.node.id(), host.node.pointer());
         }
     }
 

@@ -239,10 +239,11 @@ impl Records {
         Some(Known { pointer, record })
     }
 
-    /// Keeps the address of an object, which must be [unpinned](Self::unpin) before it is freed.
-    pub(super) fn pin(&self, id: ObjectId) {
-        if let Some(known) = self.find(id) {
-            known.record.pinned.set(Some(known.pointer));
+    /// Keeps the address of an object that has just been found, which must be [unpinned](Self::unpin) before it is freed.
+    pub(super) fn pin(&self, id: ObjectId, pointer: ObjectPointer) {
+        // Another look-up would give every host a binding, which it does not need.
+        if let Some(record) = self.get(id) {
+            record.pinned.set(Some(pointer));
         }
     }
 
