@@ -75,6 +75,21 @@ func test_a_falling_body_goes_along_with_the_node_above_it() -> void:
 		expect_near(lane[0], place_of(lane[1]).distance_to(place_of(free) + lane[2]), 0, 0.01)
 
 
+## Friction and Godot's own move of the platform's node could each carry it.
+func test_a_crate_that_rests_on_its_parent_stays_with_it() -> void:
+	var platform := add("AnimatableBody", 0, 0)
+	platform.sync_to_physics = true
+	var crate := add("RigidBody", 0, -1)
+	crate.gravity_scale = 1
+	crate.can_sleep = false
+	crate.reparent(platform)
+	await steps(30)
+	give(platform, "On.Heartbeat { Transform.Position += {0} }", [at(0.01, 0)])
+	await steps(100)
+	expect_near("the platform", place_of(platform).x, 1, 0.05)
+	expect_near("the crate", place_of(crate).x, place_of(platform).x, 0.1)
+
+
 func test_every_part_of_a_change_takes_effect_in_every_event() -> void:
 	for distance: float in [10, 0.125]:
 		var lanes := []
