@@ -108,7 +108,7 @@ blocks! {
 }
 
 #[inline(always)]
-fn lerp(from: f64, to: f64, weight: f64) -> f64 {
+pub(crate) fn lerp(from: f64, to: f64, weight: f64) -> f64 {
     from + (to - from) * weight
 }
 

@@ -8,9 +8,9 @@ use luny_core::engine::Presence;
 use luny_core::{Text, Value};
 use luny_script::{AssetKind, Effects, Expr, Fault, Literal, Origin, Outcome, Role, Run, Values, inline};
 
-use super::own_methods::lerp;
+use super::own_methods;
 use crate::lean::Lean;
-use crate::math::{ceil, extreme, floor, numeric, round};
+use crate::math::{ceil, extreme, floor, lerp, numeric, round};
 use crate::{Debug, DebugBlocks, MethodCall, lists};
 
 /// How many arguments a function takes, and its block.
@@ -51,7 +51,7 @@ const OWN: &[(&[&str], Form)] = &[
     ),
     (&["clamp"], of_numbers!(|value, low, high| least(most(value, low), high))),
     (&["clampf"], of_numbers!(|value, low, high| if value < low { low } else { least(value, high) })),
-    (&["lerpf"], of_numbers!(|from, to, weight| from + (to - from) * weight)),
+    (&["lerpf"], of_numbers!(|from, to, weight| lerp(from, to, weight))),
     (&["deg_to_rad"], of_numbers!(|degrees| degrees.to_radians())),
     (&["rad_to_deg"], of_numbers!(|radians| radians.to_degrees())),
     (
@@ -130,8 +130,8 @@ pub fn engine_function(name: &str, arguments: impl Into<Values>) -> MethodCall {
     // The commonest of them takes several types, so Godot is slow to compute it.
     let call = match is_lerp {
         true => call.inlining(inline!(|from, to, weight: f64| match (from, to) {
-            (Value::Number(from), Value::Number(to)) => Some(Value::from(from + (to - from) * weight)),
-            _ => lerp(from, to, weight),
+            (&Value::Number(from), &Value::Number(to)) => Some(Value::from(lerp(from, to, weight))),
+            _ => own_methods::lerp(from, to, weight),
         })),
         false => call,
     };

@@ -33,9 +33,8 @@ impl EngineValue {
     #[inline(always)]
     fn string_key<'a>(&self, key: &'a Value) -> Option<&'a Variant> {
         let (Value::Text(key), true) = (key, self.is_dictionary()) else { return None };
-        let [string, _] = handles::variants(key);
         matches!(variants::KEY_TYPE.kind(self.variant()), VariantType::NIL | VariantType::STRING)
-            .then_some(string)
+            .then(|| handles::string_variant(key))
     }
 
     /// The entry of this dictionary, if `key` is a string and it has that.

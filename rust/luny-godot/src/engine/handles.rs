@@ -35,8 +35,9 @@ pub(crate) fn get<T: GodotClass>(object: ObjectId) -> Option<Gd<T>> {
 struct Interned {
     string: OnceCell<GString>,
     name: OnceCell<StringName>,
-    /// The string and the name.
-    variants: OnceCell<Box<[Variant; 2]>>,
+    // Boxed, since few texts need them and a variant is large.
+    string_variant: OnceCell<Box<Variant>>,
+    name_variant: OnceCell<Box<Variant>>,
     path: OnceCell<NodePath>,
     parts: OnceCell<Vec<StringName>>,
     site: OnceCell<Site>,
@@ -77,12 +78,16 @@ pub(crate) fn name(text: &Text) -> &StringName {
     interned(text).name.get_or_init(|| string_name(text))
 }
 
-/// `text` as a string and as a name, each in a variant, converted once.
+/// `text` as a string in a variant, converted once.
 #[inline(always)]
-pub(super) fn variants(text: &Text) -> &[Variant; 2] {
-    interned(text)
-        .variants
-        .get_or_init(|| Box::new([interned_string(text).to_variant(), name(text).to_variant()]))
+pub(super) fn string_variant(text: &Text) -> &Variant {
+    interned(text).string_variant.get_or_init(|| Box::new(interned_string(text).to_variant()))
+}
+
+/// `text` as a name in a variant, converted once.
+#[inline(always)]
+pub(super) fn name_variant(text: &Text) -> &Variant {
+    interned(text).name_variant.get_or_init(|| Box::new(name(text).to_variant()))
 }
 
 /// `text` as a node path, converted once.

@@ -37,8 +37,7 @@ impl GodotEngine {
                 checked.set(Some(declarer));
             }
         }
-        let [_, name] = handles::variants(signal);
-        self.emit_unchecked(id, name, arguments)
+        self.emit_unchecked(id, handles::name_variant(signal), arguments)
     }
 
     /// `signal` is a `StringName`.

@@ -81,8 +81,8 @@ fn finish(done: Option<impl Skipped>, op: &Op, rest: &[Op], run: &Run) -> Flow {
 
 /// The form that an instruction with an [`Access`] starts in.
 pub(super) fn choose(op: &Op, rest: &[Op], run: &Run, _: LastNumber, _: LastVector) -> Flow {
-    let usual = run.code.form_of(op.native.as_ref().expect("a call has a native"), op.position);
-    let form = access_of(op).and_then(|access| form_for(access, op, run)).unwrap_or(usual);
+    let usual = || run.code.form_of(op.native.as_ref().expect("a call has a native"), op.position);
+    let form = access_of(op).and_then(|access| form_for(access, op, run)).unwrap_or_else(usual);
     op.execute.set(form);
     start(form, op, rest, run)
 }
